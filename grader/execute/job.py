@@ -1,0 +1,41 @@
+"""What goes into a kernel."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from grader.answers.values import Floats, Function
+from grader.submissions.submission import Notebook
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """Where to call a variable, should it hold a function."""
+
+    points: Floats
+    """One call for each row."""
+    whole_rows: bool = False
+    """Pass a row as one vector (a data set) instead of one argument for each number."""
+    follow_up: Callable[[Function], Floats | None] | None = None
+    """Called on the grader's side with the first values. The points that it returns are probed
+    too, within a time bound, and their values are appended."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 600.0
+    memory: int = 4 * 2**30
+    """Bytes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Self-contained, so that it can travel to another machine."""
+
+    notebook: Notebook
+    wanted: dict[str, Probe | None]
+    """The variables to bring out."""
+    seed: int
+    """Seeds the random streams that the notebook leaves unseeded."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    """The working directory: the assignment's data and the student's helper files."""
+    limits: Limits = Limits()

@@ -1,0 +1,60 @@
+"""What comes out of a kernel. Cells are counted from 0 over all of a notebook's cells."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from grader.answers.values import Value
+from grader.i18n import Message
+
+RunStatus = Literal["ok", "error", "timeout", "memory", "crashed", "not_graded"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: Value
+    cell: int
+    """The cell that last changed it."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    """Any variable that the notebook left, described but not brought out."""
+
+    name: str
+    kind: Literal["numbers", "text", "function", "other"]
+    shape: tuple[int, ...] = ()
+    """For a function: the number of arguments that it needs."""
+
+
+@dataclass(frozen=True)
+class CellError:
+    cell: int
+    name: str
+    text: str
+    lines: tuple[tuple[int, int], ...] = ()
+    """The student's own frames as (cell, line counted from 1), outermost first."""
+
+
+@dataclass(frozen=True)
+class Output:
+    """Something that a cell showed. It is the student's text: never trust it in a page."""
+
+    cell: int
+    mime: str
+    data: str
+    """Base64 for binary images."""
+
+
+@dataclass(frozen=True)
+class Run:
+    status: RunStatus
+    answers: dict[str, Answer] = field(default_factory=dict)
+    variables: tuple[Variable, ...] = ()
+    errors: tuple[CellError, ...] = ()
+    outputs: tuple[Output, ...] = ()
+    problem: Message | None = None
+    """Why the run was cut short or could not start."""
+    problem_cell: int | None = None
+    missing_libraries: tuple[str, ...] = ()
+    """Libraries that the notebook failed to load because this machine lacks them."""
+    seconds: float = 0.0
