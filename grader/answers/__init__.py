@@ -1,0 +1,1 @@
+"""Answers as plain data, and how draws and numbers are read from them."""

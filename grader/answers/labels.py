@@ -1,0 +1,77 @@
+"""Matching the labels that students give their columns to a question's names."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+_INDEXED = re.compile(r"(.+?)[\[._]?(\d+)\]?")
+_AUTOMATIC = re.compile(r"(v|x|var|column)?\d*")
+_CHAIN = re.compile(r"(chain|walker|cadeia|run)(id)?\d*")
+_BOOKKEEPING = re.compile(
+    r"i|n|t|id|index|unnamed\d*|it|iter.*|step|passo|draw|lp|ll|lnp.*|log(p|l|v|dens|targ).*"
+    r"|.*(accept|aceit|reject|propos|dist|diff|summary|sumario|resumo).*|sim.*|.*sim|keep"
+)
+
+
+def plain(label: str) -> str:
+    """A label without case, accents or punctuation, and with Greek letters spelt out."""
+    letters = []
+    for letter in unicodedata.normalize("NFKD", label.lower()):
+        name = unicodedata.name(letter, "")
+        greek = name.startswith("GREEK SMALL LETTER")
+        letters.append(name.split()[-1].lower().replace("lamda", "lambda") if greek else letter)
+    return re.sub("[^a-z0-9]", "", "".join(letters)).replace("alfa", "alpha")
+
+
+def stem(label: str) -> str:
+    """`beta` for `beta[2]`, `beta.2` and `beta_2`."""
+    indexed = _INDEXED.fullmatch(label)
+    return plain(indexed[1] if indexed else label)
+
+
+def match(names: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
+    """The position among `labels` of each name that is there."""
+    plain_labels = [plain(label) for label in labels]
+    found = {}
+    for name in names:
+        family = [other for other in names if stem(other) == stem(name)]
+        relatives = [i for i, label in enumerate(labels) if stem(label) == stem(name)]
+        if len(family) == len(relatives) > 1 and _counts_from_zero(labels, relatives, family):
+            found[name] = relatives[family.index(name)]
+        elif name in labels:
+            found[name] = labels.index(name)
+        elif plain(name) and plain(name) in plain_labels:
+            found[name] = plain_labels.index(plain(name))
+        elif len(holders := _holding(name, names, labels)) == 1:
+            found[name] = holders[0]
+    return found
+
+
+def _counts_from_zero(labels: Sequence[str], relatives: list[int], family: list[str]) -> bool:
+    """ArviZ's `beta[0]` is Stan's `beta[1]`."""
+    return {plain(labels[i]) for i in relatives} != {plain(name) for name in family}
+
+
+def _holding(name: str, names: Sequence[str], labels: Sequence[str]) -> list[int]:
+    """Labels such as `mu_draws`, in which this name and no other is a word."""
+    words = [{plain(word) for word in re.split(r"[\W_]+", label)} for label in labels]
+    others = {plain(other) for other in names if other != name}
+    return [
+        i
+        for i, label in enumerate(labels)
+        if plain(name) in words[i] and not words[i] & others and not is_bookkeeping(label)
+    ]
+
+
+def is_automatic(label: str) -> bool:
+    """A label that a library made up, such as `0`, `V1` or `var1`."""
+    return bool(_AUTOMATIC.fullmatch(plain(label)))
+
+
+def names_a_chain(label: str) -> bool:
+    return bool(_CHAIN.fullmatch(plain(label)))
+
+
+def is_bookkeeping(label: str) -> bool:
+    """A column that samplers keep beside the draws: a counter, a log density, a distance."""
+    return bool(_BOOKKEEPING.fullmatch(plain(label)))

@@ -1,0 +1,57 @@
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+from scipy import optimize
+
+from grader.answers.numbers import read_numbers
+from grader.answers.python import to_value
+from grader.answers.unreadable import UnreadableAnswer
+
+
+def read(container, count, names=()):
+    return list(read_numbers(to_value(container), count, names)[0])
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        0.5,
+        np.float32(0.5),
+        np.array(0.5),
+        [[0.5]],
+        Fraction(1, 2),
+        pd.Series({"a": 0.5}),
+        xr.DataArray(0.5),
+        {"maximum": 0.5, "objective": -3.0},
+        optimize.minimize_scalar(lambda a: (a - 0.5) ** 2),
+        optimize.minimize(lambda a: (a[0] - 0.5) ** 2, [0.0]),
+    ],
+)
+def test_a_number_is_a_number_in_any_wrapping(number):
+    assert read(number, 1) == pytest.approx([0.5], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "interval",
+    [
+        (1, 2),
+        [np.array([1.0]), 2],
+        {"lower": 1, "upper": 2},
+        pd.DataFrame({"a": [1, 2]}, index=[0.025, 0.975]),
+        xr.Dataset({"a": ("hdi", [1, 2])}, {"hdi": ["lower", "higher"]}),
+    ],
+)
+def test_an_interval_is_two_numbers(interval):
+    assert read(interval, 2) == [1, 2]
+
+
+def test_labels_decide_the_order():
+    assert read({"sigma": 3, "mu": 1, "tau": 2, "n": 9}, 3, ("mu", "tau", "sigma")) == [1, 2, 3]
+
+
+def test_a_wrong_count_is_refused_with_both_counts():
+    with pytest.raises(UnreadableAnswer, match="2 numbers are needed, and this holds 3"):
+        read([1, 2, 3], 2)
