@@ -1,0 +1,1 @@
+"""Assignments: the folder format, the answer key, and the notebooks made from them."""
