@@ -28,13 +28,13 @@ class Rubric(Table):
 
 class Mistake(Table):
     leads_to: dict[str, Source] = Field(min_length=1)
-    edits: dict[Kernel, tuple[tuple[str, str], ...]] = {}
+    edits: dict[Kernel, tuple[tuple[str, str], ...]] = Field(default_factory=dict)
 
 
 class Definition(Table):
     format: Literal[1] = 1
     questions: dict[str, Annotated[Question, Field(discriminator="kind")]] = Field(min_length=1)
-    mistakes: dict[str, Mistake] = {}
+    mistakes: dict[str, Mistake] = Field(default_factory=dict)
     rubric: Rubric = Field(default_factory=Rubric)
 
     def mistakes_of(self, name: str) -> list[str]:

@@ -1,29 +1,28 @@
 """The answer key: what scoring may ask about the right answers, and about known wrong ones."""
 
-from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Protocol
-
-import numpy as np
 
 from grader.answers.values import Floats
 from grader.verdict import Target
 
 
-class AbcProblem(Protocol):
-    """Described in docs/assignment-format.md. Its targets are whatever `as_target` takes."""
+@dataclass(frozen=True, eq=False)
+class AbcTrials:
+    """A few data sets by which a student's summary is recognised. The observed one is first."""
 
-    @property
-    def observed(self) -> Floats: ...
+    sets: Floats
+    summaries: dict[str, Floats]
+    """What each named summary gives for them."""
 
-    @property
-    def exact(self) -> object: ...
 
-    @property
-    def summaries(self) -> Mapping[str, Callable[[Floats], Floats]]: ...
+@dataclass(frozen=True, eq=False)
+class AbcSimulations:
+    """Many data sets, from which the target of any other summary is estimated."""
 
-    def posterior(self, summary: str, tolerance: float) -> object: ...
-
-    def simulate(self, n: int, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]: ...
+    parameter: Floats
+    sets: Floats
+    weights: Floats
 
 
 class Key(Protocol):
@@ -44,4 +43,11 @@ class Key(Protocol):
     def function_values(self, name: str, points: Floats, mistake: str | None = None) -> Floats:
         """The function at its probe points: (points, outputs)."""
 
-    def abc(self, name: str, mistake: str | None = None) -> AbcProblem: ...
+    def abc_trials(self, name: str) -> AbcTrials: ...
+
+    def abc_simulations(self, name: str) -> AbcSimulations: ...
+
+    def abc_posterior(
+        self, name: str, settings: tuple[str, float] | None = None, mistake: str | None = None
+    ) -> Target:
+        """What a named summary and a tolerance imply; without them, the exact posterior."""

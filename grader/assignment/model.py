@@ -14,7 +14,7 @@ import numpy as np
 
 from grader.answers.values import Floats
 from grader.assignment.definition import Definition
-from grader.assignment.key import AbcProblem
+from grader.assignment.key import AbcSimulations, AbcTrials
 from grader.assignment.questions import (
     AbcQuestion,
     DrawsQuestion,
@@ -27,6 +27,8 @@ from grader.errors import GraderError
 from grader.verdict import Target, as_target
 
 PROBE_POINTS = 24
+ABC_TRIALS = 24
+ABC_SIMULATIONS = 100_000
 T = TypeVar("T")
 
 
@@ -108,9 +110,36 @@ class ModelKey:
         with self._model.blamed(f"the function that {source}() returns"):
             return np.array([np.ravel(function(*point)) for point in points], dtype=float)
 
-    def abc(self, name: str, mistake: str | None = None) -> AbcProblem:
-        source = self._source(name, mistake, self._question(name, AbcQuestion).problem)
-        return cast(AbcProblem, self._value(source))
+    def abc_trials(self, name: str) -> AbcTrials:
+        problem = self._value(self._question(name, AbcQuestion).problem)
+
+        def build() -> AbcTrials:
+            simulated = problem.simulate(ABC_TRIALS, np.random.default_rng(0))[1]
+            sets = np.vstack([problem.observed, simulated])
+            return AbcTrials(sets, {key: of(sets) for key, of in problem.summaries.items()})
+
+        with self._model.blamed(f"the ABC problem of {name}"):
+            return self._once(("trials", name), build)
+
+    def abc_simulations(self, name: str) -> AbcSimulations:
+        problem = self._value(self._question(name, AbcQuestion).problem)
+        return self._once(
+            ("simulations", name),
+            lambda: AbcSimulations(*problem.simulate(ABC_SIMULATIONS, np.random.default_rng(1))),
+        )
+
+    def abc_posterior(
+        self, name: str, settings: tuple[str, float] | None = None, mistake: str | None = None
+    ) -> Target:
+        question = self._question(name, AbcQuestion)
+        source = self._source(name, mistake, question.problem)
+        problem = self._value(source)
+        return self._once(
+            ("abc", source, settings),
+            lambda: as_target(
+                problem.posterior(*settings) if settings else problem.exact, question.parameters
+            ),
+        )
 
     def _question(self, name: str, kind: type[T]) -> T:
         question = self._definition.questions[name]

@@ -66,7 +66,7 @@ class FunctionQuestion(_Question):
     arguments: dict[str, tuple[float, float]] = Field(min_length=1)
     expected: str
     log_density: bool = False
-    tolerance: float = Field(1e-4, gt=0)
+    tolerance: float = Field(1e-3, gt=0)
 
 
 class WrittenQuestion(_Question):

@@ -26,7 +26,7 @@ class Sheet:
 
 
 def parse_sheet(text: str, path: Path, questions: list[str], mistakes: list[str]) -> Sheet:
-    """Cut the Markdown at the headings of these questions and mistakes. Other headings are prose."""
+    """Cut the text at the headings of these questions and mistakes. Other headings are prose."""
     title, _, body = text.strip().partition("\n")
     if not title.startswith("# "):
         raise GraderError(f"{path} has no title. Make its first line `# The title`.")

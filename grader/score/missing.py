@@ -1,0 +1,88 @@
+"""Why an answer is not there, and what the student may have called it."""
+
+import math
+import re
+from difflib import get_close_matches
+
+from grader.assignment.assignment import Assignment
+from grader.assignment.questions import (
+    AbcQuestion,
+    DrawsQuestion,
+    FunctionQuestion,
+    NumberQuestion,
+    SummaryQuestion,
+)
+from grader.execute.run import Run, Variable
+from grader.i18n import Message, say
+from grader.score.judgement import Judgement
+from grader.submissions.submission import Notebook
+
+MAX_CANDIDATES = 8
+_FEWEST_DRAWS = 100
+
+
+def judge_missing(name: str, assignment: Assignment, notebook: Notebook, run: Run) -> Judgement:
+    cell = blamed_cell(name, notebook, run)
+    findings = [_why_missing(name, cell, run)]
+    others = {other.name.lower(): other.name for other in _unclaimed(assignment, run)}
+    if cell is None and (near := get_close_matches(name.lower(), others, n=1, cutoff=0.7)):
+        findings.append(say("Did you mean `{near}`? Rename it.", near=others[near[0]]))
+    return Judgement("missing", tuple(findings))
+
+
+def _why_missing(name: str, cell: int | None, run: Run) -> Message:
+    if cell is not None and cell == run.problem_cell:
+        return say("`{name}` was never set, because the run was cut short.", name=name)
+    if cell is not None:
+        return say("`{name}` was never set, because its cell raised an error.", name=name)
+    if name in run.answers:
+        return say("`{name}` still holds a placeholder. Put your answer there.", name=name)
+    return say("The notebook leaves no variable called `{name}`.", name=name)
+
+
+def blamed_cell(name: str, notebook: Notebook, run: Run) -> int | None:
+    """The cell whose error or interruption kept the answer from being finished."""
+    since = run.answers[name].cell if name in run.answers else 0
+    word = rf"(?<![\w.]){re.escape(name)}(?![\w])"
+    sets_it = re.compile(
+        rf"(def\s+|->\s*){word}|^[^#=\n]*{word}([^#=\n(]*(=(?!=)|<-)|\.(append|extend)\()",
+        re.MULTILINE,
+    )
+    failed = {error.cell for error in run.errors}
+    for index, cell in enumerate(notebook.cells[since:], since):
+        if cell.kind != "code" or not sets_it.search(cell.source):
+            continue
+        if index in failed or index == run.problem_cell:
+            return index
+        if run.problem_cell is not None and index > run.problem_cell and name not in run.answers:
+            return run.problem_cell
+    return None
+
+
+def candidates(name: str, assignment: Assignment, run: Run) -> tuple[str, ...]:
+    """Variables of the right kind and size, the most alike by name first. Values play no part."""
+    fitting = [
+        other.name for other in _unclaimed(assignment, run) if _fits(other, name, assignment)
+    ]
+    return tuple(get_close_matches(name, fitting, n=MAX_CANDIDATES, cutoff=0))
+
+
+def _unclaimed(assignment: Assignment, run: Run) -> list[Variable]:
+    return [variable for variable in run.variables if variable.name not in run.answers]
+
+
+def _fits(variable: Variable, name: str, assignment: Assignment) -> bool:
+    size = math.prod(variable.shape) if variable.kind == "numbers" else 0
+    match question := assignment.questions[name]:
+        case FunctionQuestion():
+            return variable.kind == "function" and variable.shape in (
+                (1,),
+                (len(question.arguments),),
+            )
+        case DrawsQuestion() | AbcQuestion():
+            return size >= _FEWEST_DRAWS * len(question.parameters)
+        case SummaryQuestion():
+            return size == question.count
+        case NumberQuestion():
+            return size == assignment.key.numbers(name)[0].size
+    return variable.kind == "text"

@@ -1,0 +1,39 @@
+"""Points for judgements, by the assignment's rubric."""
+
+from grader.assignment.assignment import Assignment
+from grader.assignment.definition import Rubric
+from grader.execute.run import Run
+from grader.score.judgement import Judgement
+from grader.score.missing import candidates
+from grader.score.records import QuestionRecord
+
+
+def question_records(
+    assignment: Assignment, judgements: dict[str, Judgement], run: Run, lang: str
+) -> dict[str, QuestionRecord]:
+    records = {}
+    for name, judgement in judgements.items():
+        points = assignment.questions[name].points
+        share = _share(judgement, assignment.definition.rubric)
+        records[name] = QuestionRecord(
+            status=judgement.status,
+            score=None if share is None else round(share * points, 6),
+            max_score=points,
+            message=" ".join(finding.text(lang) for finding in judgement.findings),
+            mistake=judgement.mistake,
+            caused_by=judgement.caused_by,
+            flags=tuple(flag.text(lang) for flag in judgement.flags),
+            candidates=candidates(name, assignment, run) if judgement.status == "missing" else (),
+        )
+    return records
+
+
+def _share(judgement: Judgement, rubric: Rubric) -> float | None:
+    match judgement.status:
+        case "pass":
+            return 1.0
+        case "inconclusive":
+            return rubric.inconclusive
+        case "manual":
+            return None
+    return rubric.follow_through if judgement.follows_through else 0.0
