@@ -1,0 +1,1 @@
+"""Distributions that draws are judged against, and the ways to compute them."""
