@@ -1,0 +1,1 @@
+"""Running a notebook: a `Job` goes into a `Runner`, and a `Run` comes out."""

@@ -23,8 +23,12 @@ class Probe:
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 600.0
+    """Time spent computing or sleeping. Waiting for a busy processor does not count."""
     memory: int = 4 * 2**30
-    """Bytes."""
+    """Bytes, beyond what the kernel holds before the first cell."""
+    disk: int = 2**30
+    """Bytes in the submission's folder."""
+    processes: int = 200
 
 
 @dataclass(frozen=True, eq=False)

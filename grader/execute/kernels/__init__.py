@@ -1,0 +1,1 @@
+"""Our code inside the kernels, one folder for each language. See `grader.execute.kernel`."""

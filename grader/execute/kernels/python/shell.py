@@ -1,0 +1,133 @@
+"""IPython's kernel and shell, with the few changes that grading needs."""
+
+import builtins
+import json
+import os
+import subprocess
+import sys
+from typing import Any
+
+from ipykernel.compiler import XCachingCompiler
+from ipykernel.iostream import OutStream
+from ipykernel.ipkernel import IPythonKernel
+from ipykernel.zmqshell import ZMQInteractiveShell
+
+from grader.execute.kernels.protocol import MAX_CELL_TEXT, MAX_DISPLAY, REQUEST
+from grader.execute.kernels.python.agent import Agent
+from grader.execute.kernels.python.habits import INSTALLERS, SKIPPED
+
+
+class CappedStream(OutStream):
+    """Drops what the grader would drop anyway, before it costs time and memory.
+
+    What child processes print is dropped too, since they have no socket to send it on.
+    """
+
+    written = 0
+
+    def write(self, string: str) -> int | None:
+        room = MAX_CELL_TEXT + 1 - CappedStream.written
+        if room > 0 and os.getpid() == self._master_pid:
+            super().write(string[:room])
+            CappedStream.written += len(string)
+        return len(string)
+
+    def flush(self) -> None:
+        if 0 < CappedStream.written <= MAX_CELL_TEXT and os.getpid() == self._master_pid:
+            super().flush()  # type: ignore[no-untyped-call]
+
+
+class Shell(ZMQInteractiveShell):
+    agent: Agent
+    original_builtins: dict[str, Any]
+
+    def attach(self, agent: Agent) -> None:
+        self.agent = agent
+        self.original_builtins = {k: v for k, v in vars(builtins).items() if k[0] != "_"}
+        del self.original_builtins["input"]  # The kernel swaps it for each cell.
+        self.user_ns.update(exit=sys.exit, quit=sys.exit)
+        for name in INSTALLERS:
+            self.register_magic_function(lambda line: print(SKIPPED), "line", name)
+        self.display_pub.register_hook(_unless_too_large)
+        self.displayhook.register_hook(_unless_too_large)
+
+    async def run_code(self, *args: Any, **kwargs: Any) -> Any:
+        """Move a replaced builtin into the student's globals, where it harms only their code."""
+        current, originals = vars(builtins), self.original_builtins
+        try:
+            return await super().run_code(*args, **kwargs)
+        finally:
+            for name, original in originals.items():
+                if (replacement := current.get(name, original)) is not original:
+                    self.user_ns.setdefault(name, replacement)
+            current.update(originals)
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+        if error := (exc_tuple or sys.exc_info())[1]:
+            self.agent.note_error(error)
+
+    def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
+        self.showtraceback()
+
+    def showindentationerror(self) -> None:
+        self.showtraceback()
+
+    def show_usage_error(self, exc: Any) -> None:
+        self.agent.note_error(exc)
+
+    def _format_exception_for_storage(self, exception: BaseException) -> dict[str, Any]:
+        """IPython would format a whole traceback for a history that nobody reads."""
+        return {"ename": type(exception).__name__, "evalue": "", "traceback": []}
+
+    def system(self, cmd: str) -> None:
+        """`!command`, without the terminal that IPython would open for it."""
+        pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(self.var_expand(cmd, depth=1), shell=True, **pipes) as process:
+            assert process.stdout
+            while chunk := process.stdout.read(2**16):
+                sys.stdout.write(chunk.decode(errors="replace"))
+        self.user_ns["_exit_code"] = process.returncode
+
+    def enable_matplotlib(self, gui: str | None = None) -> Any:
+        return super().enable_matplotlib("inline")
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        """There is no screen."""
+
+
+def _unless_too_large(message: dict[str, Any]) -> dict[str, Any] | None:
+    shown = message["content"].get("data", {}).values()
+    return message if sum(len(str(form)) for form in shown) <= MAX_DISPLAY else None
+
+
+class _Compiler(XCachingCompiler):
+    def get_code_name(self, raw_code: str, code: str, number: int) -> str:
+        name: str = super().get_code_name(raw_code, code, number)  # type: ignore[no-untyped-call]
+        kernel = Kernel.instance()
+        kernel.shell.agent.cell_of_file[name] = kernel.cells_run
+        return name
+
+
+class Kernel(IPythonKernel):
+    shell_class: Any = Shell
+    compiler_class: Any = _Compiler
+    shell: Any
+    cells_run = 0
+
+    async def do_execute(self, code: str, *args: Any, **kwargs: Any) -> Any:
+        if code.startswith(REQUEST):
+            request = json.loads(code.removeprefix(REQUEST))
+            getattr(self.shell.agent, request.pop("do"))(**request)
+            return {"status": "ok", "execution_count": 0, "user_expressions": {}, "payload": []}
+        self.cells_run += 1
+        streams = sys.stdout, sys.stderr
+        try:
+            return await super().do_execute(code, *args, **kwargs)  # type: ignore[no-untyped-call]
+        finally:
+            for stream in streams:
+                if isinstance(stream, CappedStream) and CappedStream.written > MAX_CELL_TEXT:
+                    OutStream.flush(stream)  # type: ignore[no-untyped-call]
+                else:
+                    stream.flush()
+            CappedStream.written = 0
+            self.shell.agent.after_cell()

@@ -1,0 +1,55 @@
+# Calling a student's function at the grader's points.
+
+MAX_WIDTH <- 100
+
+needed_arguments <- function(f) {
+  parameters <- formals(args(f))
+  sum(vapply(parameters, identical, NA, quote(expr = )) & names(parameters) != "...")
+}
+
+function_node <- function(rows = list(), error = "") {
+  width <- max(1L, lengths(rows))
+  if (any(lengths(rows) != width)) rows <- lapply(rows, function(row) as.double(row)[seq_len(width)])
+  list(is = "function", shape = c(length(rows), width), error = error, numbers = unlist(rows))
+}
+
+result_numbers <- function(result) {
+  if (is.list(result)) result <- unlist(Filter(is_numbers, result))
+  if (is_numbers(result)) as.double(result)[seq_len(min(length(result), MAX_WIDTH))] else numeric()
+}
+
+# `points` has one column for each call. Stops early at an interrupt, or after `seconds`.
+probe_function <- function(f, points, whole_rows, seconds) {
+  as_vector <- whole_rows || needed_arguments(f) == 1
+  used <- function() sum(proc.time()[1:2])
+  deadline <- used() + if (is.null(seconds)) Inf else seconds
+  rows <- vector("list", ncol(points))
+  done <- blanks <- 0
+  error <- ""
+  go_on <- TRUE
+  # One handler serves all the calls up to the next error, since setting one up is slow.
+  while (go_on) {
+    go_on <- tryCatch(
+      {
+        while (done < length(rows) && (done %% 16 != 0 || used() < deadline)) {
+          point <- points[, done + 1]
+          result <- if (as_vector) f(point) else do.call(f, as.list(point))
+          blanks <- blanks + is.null(result)
+          rows[[done + 1]] <- result_numbers(result)
+          done <- done + 1
+        }
+        FALSE
+      },
+      error = function(e) {
+        if (!nzchar(error)) error <<- conditionMessage(e)
+        done <<- done + 1
+        TRUE
+      },
+      interrupt = function(e) {
+        blanks <<- 0
+        FALSE
+      }
+    )
+  }
+  if (done > 0 && blanks == done) placeholder() else function_node(rows[seq_len(done)], error)
+}

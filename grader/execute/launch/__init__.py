@@ -1,0 +1,1 @@
+"""Starting kernels, and leaving nothing of them behind."""
