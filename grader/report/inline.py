@@ -1,0 +1,45 @@
+"""A verdict or a judgement as a self-contained fragment, to show in a notebook."""
+
+from functools import cache
+
+from grader.assignment.assignment import Assignment
+from grader.i18n import DEFAULT_LANG
+from grader.report.evidence import plots, tables
+from grader.report.feedback import Remarks, remarks
+from grader.report.reveal import Reveal
+from grader.report.templating import Templates
+from grader.score.judgement import Evidence, Judgement
+from grader.verdict import Verdict, explain
+
+_templates = cache(Templates)
+
+
+def verdict_html(verdict: Verdict, lang: str = DEFAULT_LANG) -> str:
+    """Whoever calls `compare` holds the target already, so nothing is kept from them."""
+    words = explain(verdict)
+    told = Remarks(words.findings, words.reading, hint=words.hint, reference=words.reference)
+    return _fragment("", verdict.status, told, verdict, lang, "reference")
+
+
+def judgement_html(
+    name: str,
+    judgement: Judgement,
+    assignment: Assignment,
+    lang: str = DEFAULT_LANG,
+    reveal: Reveal = "hints",
+) -> str:
+    told = remarks(judgement, assignment, lang, reveal)
+    return _fragment(name, judgement.status, told, judgement.evidence, lang, reveal)
+
+
+def _fragment(
+    name: str, status: str, told: Remarks, evidence: Evidence | None, lang: str, reveal: Reveal
+) -> str:
+    return _templates(lang).render(
+        "inline.html",
+        name=name,
+        status=status,
+        remarks=told,
+        plots=plots(evidence, reveal),
+        tables=tables(evidence, reveal),
+    )

@@ -1,0 +1,74 @@
+"""The notebook as we ran it: its code, and what each cell showed."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from grader.execute.run import Output, Run
+from grader.report.outputs import is_figure, output_html
+from grader.report.text import clip, visible
+from grader.submissions.submission import Cell, Notebook
+
+MAX_LISTING = 200_000
+"""Bytes of a page for the notebook's code and text. Its figures are all kept."""
+_MAX_SOURCE = 10_000
+_WRAPPING = 200  # About what the page's own tags add to a cell.
+_HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class ListedCell:
+    index: int
+    source: Markup
+    outputs: tuple[Markup, ...]
+
+
+@dataclass(frozen=True)
+class Listing:
+    cells: tuple[ListedCell, ...]
+    shortened: bool
+
+
+def listing(notebook: Notebook, run: Run, lang: str) -> Listing:
+    shown: dict[int, list[Output]] = defaultdict(list)
+    for output in run.outputs:
+        shown[output.cell].append(output)
+    # Apart, so that a flood of output cannot push the code off the page.
+    for_code, for_output = _Budget(MAX_LISTING // 2), _Budget(MAX_LISTING // 2)
+    cells = []
+    for index, cell in enumerate(notebook.cells):
+        source = for_code.spend(_source(cell))
+        outputs = []
+        for output in shown[index]:
+            if is_figure(output):
+                outputs.append(output_html(output, lang))
+            elif not for_output.exceeded and (html := for_output.spend(output_html(output, lang))):
+                outputs.append(html)
+        if source or outputs:
+            cells.append(ListedCell(index, source, tuple(outputs)))
+    return Listing(tuple(cells), for_code.exceeded or for_output.exceeded)
+
+
+def _source(cell: Cell) -> Markup:
+    """Code in full. Of the prose, which is mostly the starter's, a heading to find one's way by."""
+    if cell.kind == "markdown":
+        heading = _HEADING.search(cell.source)
+        return Markup("<p>{}</p>").format(visible(clip(heading[1], 200))) if heading else Markup()
+    code = visible(clip(cell.source.strip("\n"), _MAX_SOURCE))
+    return Markup("<pre>{}</pre>").format(code) if code else Markup()
+
+
+@dataclass
+class _Budget:
+    left: int
+
+    @property
+    def exceeded(self) -> bool:
+        return self.left < 0
+
+    def spend(self, html: Markup) -> Markup:
+        if html:
+            self.left -= len(html.encode()) + _WRAPPING
+        return Markup() if self.exceeded else html

@@ -1,0 +1,50 @@
+"""Messages and Markdown as safe HTML."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from grader.report.mathml import typeset
+from grader.report.sanitise import sanitised
+from grader.report.text import clip, code_spans, visible
+
+MAX_WRITTEN = 20_000
+"""Characters of a written answer that a page shows."""
+
+
+@lru_cache(maxsize=4096)
+def message_html(text: str) -> Markup:
+    """Plain text in which backticks mark code."""
+    return Markup(
+        "".join(
+            f"<code>{escape(piece)}</code>" if is_code else escape(piece)
+            for piece, is_code in code_spans(visible(text))
+        )
+    )
+
+
+@lru_cache(maxsize=512)
+def sheet_markdown(text: str, inline: bool = False) -> Markup:
+    """The instructor's prose. The whole class shares it, so it is typeset once."""
+    parser = _parser(html=True)
+    return sanitised(parser.renderInline(text) if inline else parser.render(text))
+
+
+def student_markdown(text: str) -> Markup:
+    """A student's prose. Tags stay text, so that no word of an answer is lost to its marker."""
+    return sanitised(_parser(html=False).render(visible(clip(text, MAX_WRITTEN))))
+
+
+@cache
+def _parser(*, html: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
+    # Digits beside a dollar sign are a price: "R$5 or R$10".
+    return parser.use(dollarmath_plugin, allow_digits=False, double_inline=True, renderer=_formula)
+
+
+def _formula(latex: str, options: Mapping[str, Any]) -> str:
+    return typeset(latex, options["display_mode"])

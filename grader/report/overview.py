@@ -1,0 +1,125 @@
+"""The figures of the class page."""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.assignment.assignment import Assignment
+from grader.assignment.sheet import Section
+from grader.report.attention import Concern, concerns
+from grader.report.labels import STATUSES, shown_status
+from grader.report.plots.canvas import Plot
+from grader.report.plots.cohort import Entry, overlay
+from grader.report.sketch import Sketch
+from grader.score.mistakes import describe
+from grader.score.records import ClassRecord
+
+_MOST_BARS = 20
+
+
+@dataclass(frozen=True)
+class ScoreBar:
+    low: float
+    """It counts the scores from here up to the next bar's."""
+    count: int
+
+
+@dataclass(frozen=True)
+class QuestionRates:
+    name: str
+    counts: dict[str, int]
+    """By status."""
+    passed: float | None
+    """The share of the graded submissions; None for a question that is marked by hand."""
+
+
+@dataclass(frozen=True)
+class CommonMistake:
+    section: Section
+    questions: tuple[str, ...]
+    students: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Overview:
+    title: str
+    max_score: float
+    median: float | None
+    mean: float | None
+    pending: float
+    scores: list[ScoreBar]
+    rates: list[QuestionRates]
+    mistakes: list[CommonMistake]
+    concerns: list[Concern]
+    plots: list[Plot]
+
+
+def overview(
+    record: ClassRecord, sketches: Mapping[str, Sketch], assignment: Assignment, lang: str
+) -> Overview:
+    scores = [one.score for one in record.submissions if one.score is not None]
+    signatures = {
+        one.id: signature
+        for one in record.submissions
+        if (signature := sketches.get(one.id, Sketch()).signature)
+    }
+    return Overview(
+        assignment.sheet(lang).title,
+        assignment.max_score,
+        statistics.median(scores) if scores else None,
+        statistics.fmean(scores) if scores else None,
+        sum(one.pending for one in record.submissions),
+        _score_bars(scores, assignment.max_score),
+        [_rates(record, name, question.kind) for name, question in assignment.questions.items()],
+        _mistakes(record, assignment, lang),
+        concerns(record, signatures),
+        _overlays(record, sketches, list(assignment.questions)),
+    )
+
+
+def _score_bars(scores: list[float], max_score: float) -> list[ScoreBar]:
+    top = max([max_score, *scores]) or 1.0
+    power = 10.0 ** math.floor(math.log10(top / _MOST_BARS))
+    step = next(power * n for n in (1, 2, 5, 10) if top / (power * n) <= _MOST_BARS)
+    counts = Counter(int(max(score, 0) / step + 1e-9) for score in scores)
+    return [ScoreBar(n * step, counts[n]) for n in range(int(top / step + 1e-9) + 1)]
+
+
+def _rates(record: ClassRecord, name: str, kind: str) -> QuestionRates:
+    graded = [one for one in record.submissions if one.score is not None]
+    answers = [one.questions[name] for one in graded if name in one.questions]
+    counts = Counter(map(shown_status, answers))
+    counts["missing"] += len(graded) - len(answers)
+    passed = sum(q.score == q.max_score if q.marked else q.status == "pass" for q in answers)
+    return QuestionRates(
+        name,
+        {status: counts[status] for status in STATUSES if counts[status]},
+        passed / len(graded) if graded and kind != "written" else None,
+    )
+
+
+def _mistakes(record: ClassRecord, assignment: Assignment, lang: str) -> list[CommonMistake]:
+    """Each student counts once for a mistake, however many answers it spoiled."""
+    first_seen: dict[str, dict[str, str]] = defaultdict(dict)
+    for one in record.submissions:
+        for name, question in one.questions.items():
+            if question.mistake:
+                first_seen[question.mistake].setdefault(one.id, name)
+    found = [
+        CommonMistake(describe(assignment, id, lang), tuple(dict.fromkeys(at.values())), tuple(at))
+        for id, at in first_seen.items()
+    ]
+    return sorted(found, key=lambda mistake: -len(mistake.students))
+
+
+def _overlays(record: ClassRecord, sketches: Mapping[str, Sketch], names: list[str]) -> list[Plot]:
+    entries: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for name in names:
+        for one in record.submissions:
+            for parameter, drawn in sketches.get(one.id, Sketch()).draws.get(name, {}).items():
+                status = one.questions[name].status
+                if status in ("pass", "fail", "inconclusive"):
+                    entries[name, parameter].append(Entry(one.name, status, drawn))
+    return [overlay(*key, drawn) for key, drawn in entries.items()]

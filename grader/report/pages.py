@@ -1,0 +1,59 @@
+"""The two pages: one for each student, and one for the class."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import quote
+
+from grader.assignment.assignment import Assignment
+from grader.report.evidence import plots, tables
+from grader.report.feedback import feedback
+from grader.report.listing import listing
+from grader.report.overview import overview
+from grader.report.reveal import Reveal
+from grader.report.sketch import Sketch
+from grader.report.templating import Templates
+from grader.score.graded import Graded
+from grader.score.records import ClassRecord
+
+
+class Pages:
+    """Make one for a class: it compiles its templates once. Threads may share it."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        lang: str,
+        reveal: Reveal = "hints",
+        templates: Path | None = None,
+    ) -> None:
+        self._assignment = assignment
+        self._lang = lang
+        self._reveal: Reveal = reveal
+        self._templates = Templates(lang, templates)
+
+    def student(self, graded: Graded) -> str:
+        evidence = {name: judgement.evidence for name, judgement in graded.judgements.items()}
+        notebook, run = graded.notebook, graded.run
+        return self._templates.render(
+            "student.html",
+            feedback=feedback(graded, self._assignment, self._lang, self._reveal),
+            plots={name: plots(found, self._reveal) for name, found in evidence.items()},
+            tables={name: tables(found, self._reveal) for name, found in evidence.items()},
+            listing=listing(notebook, run, self._lang) if notebook and run else None,
+        )
+
+    def overview(self, record: ClassRecord, sketches: Mapping[str, Sketch]) -> str:
+        names = Counter(one.name for one in record.submissions)
+        return self._templates.render(
+            "class.html",
+            record=record,
+            overview=overview(record, sketches, self._assignment, self._lang),
+            names={one.id: one.name for one in record.submissions},
+            links={one.id: _link(one.id) for one in record.submissions},
+            namesakes={name for name, count in names.items() if count > 1},
+        )
+
+
+def _link(id: str) -> str:
+    return f"feedback/{quote(id, safe='', errors='surrogateescape')}.html"

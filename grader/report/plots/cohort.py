@@ -1,0 +1,104 @@
+"""The pictures of a whole class: everyone's draws over the reference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.i18n import Message, say
+from grader.report.labels import STATUSES
+from grader.report.plots.canvas import Axis, Frame, Mark, Plot, from_zero
+from grader.report.plots.shapes import Curve, histogram, ordered_draws, reference_curve
+from grader.verdict import Verdict
+from grader.verdict.results import Outcome
+
+_BINS = 20
+_MOST_PARAMETERS = 6
+_MOST_REFERENCES = 5
+_BACK_TO_FRONT = ("pass", "inconclusive", "fail")
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouette:
+    """One student's draws of one parameter, and the reference by which they were judged."""
+
+    draws: Curve
+    reference: Curve
+    median: float
+    scale: float
+    """With `median`, the reference's."""
+
+
+def silhouettes(verdict: Verdict) -> dict[str, Silhouette]:
+    found = {}
+    for index, name in enumerate(verdict.target.names[:_MOST_PARAMETERS]):
+        margin, ordered = verdict.target.margins[index], ordered_draws(verdict, index)
+        if not ordered.size:
+            continue
+        bars = histogram(ordered, margin, _BINS)
+        middles = (bars.edges[1:] + bars.edges[:-1]) / 2
+        draws = Curve(np.r_[bars.edges[0], middles, bars.edges[-1]], np.r_[0, bars.heights, 0])
+        median = float(margin.ppf(0.5))
+        found[name] = Silhouette(draws, reference_curve(margin), median, margin.scale or 1.0)
+    return found
+
+
+@dataclass(frozen=True)
+class Entry:
+    student: str
+    status: Outcome
+    silhouette: Silhouette
+
+
+@np.errstate(all="ignore")
+def overlay(question: str, parameter: str, entries: Sequence[Entry]) -> Plot:
+    """Where targets differ between students, each chain is measured against its own."""
+    targets = {(e.silhouette.median, e.silhouette.scale): e.silhouette for e in entries}
+    shared = len(targets) == 1
+
+    def placed(curve: Curve, of: Silhouette) -> Curve:
+        return curve if shared else Curve((curve.x - of.median) / of.scale, curve.y * of.scale)
+
+    references = [placed(s.reference, s) for s in list(targets.values())[:_MOST_REFERENCES]]
+    entries = sorted(entries, key=lambda entry: _BACK_TO_FRONT.index(entry.status))
+    curves = [placed(entry.silhouette.draws, entry.silhouette) for entry in entries]
+    frame = _frame(references, curves)
+    marks = [
+        Mark(entry.status, frame.line(curve.x, curve.y), STATUSES[entry.status].word, entry.student)
+        for entry, curve in zip(entries, curves, strict=True)
+    ]
+    marks += [Mark("shared", frame.line(c.x, c.y), say("Reference")) for c in references]
+    beyond = sum(c.x[-1] < frame.x.low or c.x[0] > frame.x.high for c in curves)
+    return Plot(
+        say("`{question}`: {parameter}", question=question, parameter=parameter),
+        _caption(len(entries), int(beyond), shared),
+        frame,
+        tuple(marks),
+        x_label=parameter if shared else say("standard deviations from the reference's median"),
+        y_ticks=False,
+        shape="square",
+    )
+
+
+def _frame(references: list[Curve], curves: list[Curve]) -> Frame:
+    """The reference, widened for wrong chains only as far as leaves it legible."""
+    core = Axis.around(*(reference.x for reference in references), margin=0)
+    room = 0.6 * (core.high - core.low)
+    ends = np.array([(curve.x[0], curve.x[-1]) for curve in curves])
+    peak = max(reference.y.max() for reference in references)
+    tallest = max(curve.y.max() for curve in curves)
+    return Frame(
+        Axis.around(
+            [core.low, core.high], ends.clip(core.low - room, core.high + room), margin=0.02
+        ),
+        from_zero(float(np.clip(tallest, peak, 1.8 * peak))),
+    )
+
+
+def _caption(count: int, beyond: int, shared: bool) -> Message:
+    caption = say("Answers drawn: {count}.", count=count)
+    if beyond:
+        caption = say("Answers: {count}, with {beyond} off the scale.", count=count, beyond=beyond)
+    if shared:
+        return caption
+    return say("{count} References differ, so each answer is scaled by its own.", count=caption)
