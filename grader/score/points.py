@@ -5,7 +5,7 @@ from grader.assignment.definition import Rubric
 from grader.execute.run import Run
 from grader.score.judgement import Judgement
 from grader.score.missing import candidates
-from grader.score.records import QuestionRecord
+from grader.score.records import QuestionRecord, SubmissionRecord
 
 
 def question_records(
@@ -37,3 +37,17 @@ def _share(judgement: Judgement, rubric: Rubric) -> float | None:
         case "manual":
             return None
     return rubric.follow_through if judgement.follows_through else 0.0
+
+
+def totalled(record: SubmissionRecord, late_share: float = 0.0) -> SubmissionRecord:
+    """The record with its totals worked out, less the share of the score lost for lateness."""
+    questions = record.questions.values()
+    earned = sum(question.score or 0.0 for question in questions)
+    penalty = round(earned * late_share, 6)
+    return record.model_copy(
+        update={
+            "score": None if record.status == "not_graded" else round(earned - penalty, 6),
+            "pending": sum((q.max_score for q in questions if q.score is None), 0.0),
+            "late_penalty": penalty,
+        }
+    )

@@ -1,0 +1,50 @@
+"""The `grader` command."""
+
+import io
+import os
+import sys
+
+import typer
+
+from grader.cli import assignments, check, demo, doctor, export, grade, review, show
+from grader.cli.console import tell
+from grader.errors import GraderError
+
+app = typer.Typer(
+    help="Grade Bayesian exercises: run notebooks, and judge their chains and intervals.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(demo.demo)
+app.command("list")(assignments.list_assignments)
+app.command()(show.show)
+app.command()(assignments.starter)
+app.command()(check.check)
+app.command()(grade.grade)
+app.command()(review.review)
+app.add_typer(export.app, name="export")
+app.command()(doctor.doctor)
+
+
+def main() -> None:
+    # Our arrays are small, and the cores are for the kernels.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="grader")
+    except GraderError as error:
+        tell(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        tell(f"Error: {error}. Nothing is lost: put that right, and run the same command again.")
+        sys.exit(2)
+    except Exception:
+        # Status 1 would read as a failed question.
+        sys.excepthook(*sys.exc_info())
+        tell("Error: this is a fault in posterior-grader. Please report it with the lines above.")
+        sys.exit(2)

@@ -1,0 +1,44 @@
+"""`grader check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli import options
+
+
+def check(
+    notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")],
+    assignment: Annotated[
+        str | None, typer.Option("-a", "--assignment", help="Not needed for a starter.")
+    ] = None,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print the record and nothing else.")
+    ] = False,
+    lang: options.Lang = None,
+    reveal: options.RevealOption = "hints",
+    timeout: options.Timeout = None,
+    memory: options.Memory = None,
+) -> None:
+    """Run one notebook from the top and grade it.
+
+    Exits with 0 if every automatic question passes, 1 if one does not, 2 if it cannot be graded.
+    """
+    from grader.grading.single import check_notebook
+
+    checked = check_notebook(notebook, assignment, lang, options.limits(timeout, memory))
+    record = checked.graded.record
+    if json:
+        print(record.model_dump_json(indent=1, ensure_ascii=True))
+    else:
+        from rich.console import Console
+
+        from grader.report import terminal
+
+        terminal.show(checked.graded, checked.assignment, checked.lang, reveal, Console())
+    if record.status in ("unreadable", "not_graded"):
+        raise typer.Exit(2)
+    kinds = checked.assignment.questions
+    automatic = (q for name, q in record.questions.items() if kinds[name].kind != "written")
+    raise typer.Exit(0 if all(question.status == "pass" for question in automatic) else 1)

@@ -1,0 +1,111 @@
+"""`grader grade`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.assignment.bundled import BUNDLED, locate
+from grader.cli import options
+from grader.cli.console import progress, tell
+
+if TYPE_CHECKING:
+    from grader.grading.hand_in import HandIn
+    from grader.score.records import ClassRecord
+
+
+def grade(
+    assignment: options.AssignmentArgument,
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Notebooks, folders, zips.")
+    ],
+    out: Annotated[Path, typer.Option("-o", "--out", help="The folder for grades and pages.")],
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = None,
+    memory: options.Memory = None,
+    lang: options.Lang = None,
+    reveal: options.RevealOption = "hints",
+    templates: Annotated[Path | None, typer.Option(help="A folder of your own templates.")] = None,
+    roster: Annotated[Path | None, typer.Option(help="A class list, to see who is absent.")] = None,
+    deadline: Annotated[
+        str | None, typer.Option(help='Such as "2027-03-05 23:59 America/Sao_Paulo".')
+    ] = None,
+    late_penalty: Annotated[str, typer.Option(help="Lost for each started day.")] = "10%",
+    rerun: Annotated[bool, typer.Option("--rerun", help="Run unchanged notebooks too.")] = False,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Give submissions all your access to this machine.")
+    ] = False,
+) -> None:
+    """Grade a class. Run it again to resume, or to take in changes.
+
+    Exits with 0 whatever the scores, and with 2 if a submission could not be graded.
+    """
+    from grader.grading.hand_in import HandIn
+    from grader.grading.stored import Settings
+    from grader.lms import LatePolicy, read_roster
+
+    folder = locate(assignment)
+    settings = Settings(
+        assignment=folder.name if folder.parent == BUNDLED else str(folder),
+        lang=lang,
+        reveal=reveal,
+        templates=templates.resolve() if templates else None,
+        limits=options.limits(timeout, memory),
+        confined=not unconfined,
+        private=tuple(path.resolve() for path in paths),
+    )
+    late = LatePolicy.parse(deadline, late_penalty) if deadline else None
+    grade_class(
+        HandIn(paths, settings, read_roster(roster) if roster else None, late), out, jobs, rerun
+    )
+
+
+def grade_class(hand_in: HandIn, out: Path, jobs: int | None, rerun: bool = False) -> ClassRecord:
+    from grader.grading.session import open_class
+
+    try:
+        with open_class(out, jobs or options.cores(), hand_in) as classroom:
+            told = [str(note) for note in classroom.stored.notes]
+            _tell_notes(told)
+            if rerun:
+                classroom.runs.forget_unused()
+            with progress("Grading", len(classroom.stored.entries)) as advance:
+                record = classroom.update(advance)
+            executed = len(classroom.runs.executed)
+    except KeyboardInterrupt:
+        tell("Stopped. The same command goes on from here.")
+        raise typer.Exit(130) from None
+    _tell_notes(list(record.notes[len(told) :]))
+    _summarise(record, out, executed)
+    if any(submission.status == "not_graded" for submission in record.submissions):
+        raise typer.Exit(2)
+    return record
+
+
+def _tell_notes(notes: list[str]) -> None:
+    for note in notes:
+        tell(f"Note: {note}")
+
+
+def _summarise(record: ClassRecord, out: Path, executed: int) -> None:
+    reasons: dict[str, list[str]] = {}
+    for submission in record.submissions:
+        if submission.status in ("not_graded", "unreadable"):
+            reasons.setdefault(submission.message, []).append(submission.id)
+    for reason, ids in reasons.items():
+        tell(f"{', '.join(ids)}: {reason}")
+    if record.absent:
+        tell(f"Nothing handed in: {', '.join(record.absent)}")
+    statuses = Counter(submission.status for submission in record.submissions)
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    print(f"Submissions: {len(record.submissions)} ({counts}). Notebooks run: {executed}.")
+    print(f"Class page:  {out / 'index.html'}")
+    print(f"Feedback:    {out / 'feedback'}")
+    print(f"Grades:      {out / 'grades.csv'}")
+    if any(submission.pending for submission in record.submissions):
+        print(
+            f"Written answers await your marks: use `grader review`, or edit {out / 'marks.csv'}."
+        )

@@ -1,0 +1,63 @@
+"""Arguments and options that several commands share."""
+
+import os
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.i18n import languages
+from grader.report.reveal import Reveal
+
+if TYPE_CHECKING:
+    from grader.execute.job import Limits
+
+_UNITS = {"k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
+
+
+def _size(text: str) -> int:
+    size = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmgt])(?:i?b)?", text.strip().lower())
+    if not size or float(size[1]) * _UNITS[size[2]] < 64 * 2**20:
+        raise typer.BadParameter(f"{text!r} is not a size of 64M or more, such as 512M or 2G.")
+    return int(float(size[1]) * _UNITS[size[2]])
+
+
+def _language(text: str) -> str:
+    for lang in languages():
+        if text.lower().replace("_", "-") in (lang.lower(), lang.partition("-")[0]):
+            return lang
+    raise typer.BadParameter(f"{text!r} is not one of: {', '.join(languages())}.")
+
+
+def limits(timeout: float | None, memory: int | None) -> "Limits":
+    from grader.execute.job import Limits
+
+    return Limits(timeout or Limits.seconds, memory or Limits.memory)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+AssignmentArgument = Annotated[
+    str, typer.Argument(metavar="ASSIGNMENT", help="A bundled name, or an assignment's folder.")
+]
+Lang = Annotated[
+    str | None,
+    typer.Option("--lang", parser=_language, metavar="LANG", help="The language: en or pt-BR."),
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(min=0.1, metavar="SECONDS", help="CPU time for one submission.  [default: 600]"),
+]
+Memory = Annotated[
+    int | None,
+    typer.Option(parser=_size, metavar="SIZE", help="Memory for one submission.  [default: 4G]"),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("-j", "--jobs", min=1, help="Submissions run at once.  [default: one a core]"),
+]
+RevealOption = Annotated[
+    Reveal, typer.Option("--reveal", help="How much of the right answer the feedback shows.")
+]

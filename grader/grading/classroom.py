@@ -1,0 +1,151 @@
+"""A stored class on its way to grades and pages."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, replace
+from functools import cache
+
+from grader.assignment.assignment import Assignment
+from grader.files import write_whole
+from grader.grading.kept_runs import KeptRuns
+from grader.grading.output import OutputFolder
+from grader.grading.step import Step, language_of
+from grader.grading.stored import StoredClass
+from grader.i18n import Message, say
+from grader.lms import grades_csv
+from grader.marking.marks import Marks, read_marks
+from grader.marking.names import EVERYONE, Names, read_names
+from grader.report.pages import Pages
+from grader.report.sketch import Sketch, sketch
+from grader.score.graded import Graded
+from grader.score.judgement import WrittenEvidence
+from grader.score.points import totalled
+from grader.score.records import ClassRecord, SubmissionRecord
+
+
+@dataclass(frozen=True)
+class _Done:
+    """The little that stays in memory of a submission once its page is written."""
+
+    record: SubmissionRecord
+    sketch: Sketch
+    written: dict[str, str]
+
+
+class Classroom:
+    """Its output folder must be locked while it is in use."""
+
+    def __init__(
+        self,
+        out: OutputFolder,
+        stored: StoredClass,
+        assignment: Assignment,
+        runs: KeptRuns,
+        jobs: int,
+    ) -> None:
+        self.out, self.assignment, self.runs = out, assignment, runs
+        self.stored, self._jobs = stored, jobs
+        self._entries = {entry.submission.id: entry for entry in stored.entries}
+        self._done: dict[str, _Done] = {}
+        settings = stored.settings
+        self._pages = cache(
+            lambda lang: Pages(assignment, lang, settings.reveal, settings.templates)
+        )
+        spoken = Counter(language_of(e.submission, settings.lang) for e in stored.entries)
+        self.lang = spoken.most_common(1)[0][0]
+        self._pages(self.lang)  # A broken template fails now, before any notebook runs.
+        self.marks, self.names = self.read_marks(), self.read_names()
+
+    @property
+    def records(self) -> dict[str, SubmissionRecord]:
+        return {id: self._done[id].record for id in self._entries}
+
+    def read_marks(self) -> Marks:
+        return read_marks(self.out.marks, self.assignment, self._entries)
+
+    def read_names(self) -> Names:
+        return read_names(self.out.names, self.assignment, self._entries)
+
+    def graded(self, id: str) -> Graded:
+        entry, settings = self._entries[id], self.stored.settings
+        step = Step(self.assignment, self.runs.run, settings.limits, settings.lang, self.names)
+        graded = step.grade(self.out.with_files_found(entry.submission))
+        return replace(graded, record=totalled(self.marks.applied(graded.record), entry.late_share))
+
+    def update(self, advance: Callable[[], None] = lambda: None) -> ClassRecord:
+        """Bring every file up to date with the submissions and the two spreadsheets."""
+        ids = set(self._entries) - set(self._done)
+        # The instructor may save a spreadsheet while notebooks run, so look again afterwards.
+        while ids := ids | self._reread_sheets():
+            self._grade(ids, advance)
+            ids = set()
+        self._offer_marks()
+        return self._publish()
+
+    def _reread_sheets(self) -> set[str]:
+        """Take in the spreadsheets as they now are, and say whose grades that touches."""
+        marks, names = self.read_marks(), self.read_names()
+        changed = {id for (id, _), _ in marks.rows.items() ^ self.marks.rows.items()}
+        changed |= {id for (id, _), _ in names.confirmed.items() ^ self.names.confirmed.items()}
+        self.marks, self.names = marks, names
+        return set(self._entries) if EVERYONE in changed else changed & set(self._entries)
+
+    def _grade(self, ids: Collection[str], advance: Callable[[], None]) -> None:
+        pool = ThreadPoolExecutor(self._jobs)
+        try:
+            for future in as_completed([pool.submit(self._grade_one, id) for id in sorted(ids)]):
+                future.result()
+                advance()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _grade_one(self, id: str) -> None:
+        graded = self.graded(id)
+        lang = language_of(self._entries[id].submission, self.stored.settings.lang)
+        write_whole(self.out.page(id), self._pages(lang).student(graded))
+        written = {
+            name: judgement.evidence.text
+            for name, judgement in graded.judgements.items()
+            if isinstance(judgement.evidence, WrittenEvidence)
+        }
+        self._done[id] = _Done(graded.record, sketch(graded, self.assignment), written)
+
+    def _offer_marks(self) -> None:
+        before = dict(self.marks.rows)
+        for id in self._entries:
+            self.marks.offer(self._done[id].record, self._done[id].written)
+        if self.marks.rows != before or not self.out.marks.exists():
+            self.marks.write(self.out.marks)
+            self.marks = self.read_marks()
+
+    def _publish(self) -> ClassRecord:
+        record = ClassRecord(
+            assignment=self.assignment.name,
+            lang=self.lang,
+            submissions=tuple(self.records.values()),
+            absent=self.stored.absent,
+            notes=tuple(
+                note.text(self.lang) for note in (*self.stored.notes, *self._unused_rows())
+            ),
+        )
+        sketches = {id: done.sketch for id, done in self._done.items()}
+        write_whole(self.out.grades, grades_csv(record))
+        write_whole(self.out.index, self._pages(self.lang).overview(record, sketches))
+        write_whole(self.out.results, record.model_dump_json(indent=1))
+        return record
+
+    def _unused_rows(self) -> list[Message]:
+        rows = [(self.out.marks, *key) for key, mark in self.marks.rows.items() if mark.is_given]
+        rows += [(self.out.names, *key) for key in self.names.confirmed if key[0] != EVERYONE]
+        return [
+            say(
+                "{file} has a row for `{name}` of `{id}`, which matches nothing in this class. It "
+                "is kept, and not counted.",
+                file=path.name,
+                name=name,
+                id=id,
+            )
+            for path, id, name in rows
+            if id not in self._entries or name not in self.names.owners
+        ]

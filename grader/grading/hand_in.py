@@ -1,0 +1,86 @@
+"""Taking newly handed-in files into an output folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.assignment.assignment import Assignment
+from grader.errors import GraderError
+from grader.grading.libraries import library_notes
+from grader.grading.output import OutputFolder
+from grader.grading.stored import Entry, Settings, StoredClass
+from grader.i18n import say
+from grader.lms import LatePolicy, Roster
+from grader.marking.names import read_names
+from grader.submissions import find
+from grader.submissions.submission import Submission
+
+
+@dataclass(frozen=True)
+class HandIn:
+    paths: Sequence[Path]
+    settings: Settings
+    roster: Roster | None = None
+    late: LatePolicy | None = None
+
+
+def take_in(out: OutputFolder, hand_in: HandIn, assignment: Assignment) -> StoredClass:
+    """Read the submissions and make them the locked folder's class."""
+    earlier = _earlier_class(out, assignment)
+    names = read_names(out.names, assignment, earlier.values())
+    with out.scratch() as scratch:
+        intake = find(
+            hand_in.paths,
+            scratch,
+            assignment=assignment.name,
+            answer_names=[*names.owners, *names.confirmed.values()],
+            known=earlier,
+            skip=[out.path],
+        )
+        submissions = tuple(map(out.with_files_stored, intake.submissions))
+    if not submissions:
+        where = ", ".join(map(str, hand_in.paths))
+        reasons = "".join(f"\n{note}" for note in intake.notes[:10])
+        raise GraderError(f"There is no submission in {where}. Check the path.{reasons}")
+    roster = hand_in.roster
+    notes = [*intake.notes, *library_notes(submissions)]
+    if gone := sorted(set(earlier.values()) - {submission.id for submission in submissions}):
+        notes.append(
+            say(
+                "Graded here before, and not among the files given this time: {ids}. Their marks "
+                "are kept.",
+                ids=", ".join(gone),
+            )
+        )
+    for id in gone:
+        out.page(id).unlink(missing_ok=True)
+    stored = StoredClass(
+        settings=hand_in.settings,
+        entries=tuple(
+            _entry(s, hand_in.late) for s in (roster.apply(submissions) if roster else submissions)
+        ),
+        absent=roster.absent(submissions) if roster else (),
+        notes=tuple(notes),
+    )
+    out.store_class(stored)
+    return stored
+
+
+def _earlier_class(out: OutputFolder, assignment: Assignment) -> dict[str, str]:
+    """The id that each file had when this folder was last graded."""
+    stored = out.stored_class()
+    if stored is None:
+        return {}
+    if (graded := Path(stored.settings.assignment).name) != assignment.name:
+        raise GraderError(
+            f"{out.path} holds the grades of {graded}. Choose another folder for {assignment.name}."
+        )
+    return {entry.submission.origin: entry.submission.id for entry in stored.entries}
+
+
+def _entry(submission: Submission, late: LatePolicy | None) -> Entry:
+    if late is None:
+        return Entry(submission=submission)
+    lateness = late.assess(submission)
+    notes = (*submission.notes, *filter(None, [lateness.note]))
+    return Entry(submission=replace(submission, notes=notes), late_share=lateness.share)

@@ -1,0 +1,107 @@
+"""The output folder: its layout, its lock, and what it stores between runs."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from grader.errors import GraderError
+from grader.files import PARTIAL_SUFFIX, write_whole
+from grader.grading.jobs import digest
+from grader.grading.stored import StoredClass
+from grader.score.records import ClassRecord
+from grader.submissions.submission import Submission
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class OutputFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.results = path / "results.json"
+        self.grades = path / "grades.csv"
+        self.index = path / "index.html"
+        self.marks = path / "marks.csv"
+        self.names = path / "names.csv"
+        self.feedback = path / "feedback"
+        self.state = path / ".grader"
+        self.runs = self.state / "runs"
+        self._class = self.state / "class.json"
+
+    def page(self, id: str) -> Path:
+        return self.feedback / f"{id}.html"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the folder. The system frees the lock when its holder dies, however it dies."""
+        self.state.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.state / "lock", timeout=0).acquire()
+        except Timeout:
+            raise GraderError(
+                f"Another grader command is using {self.path}. Let it finish or stop it, or "
+                "choose another folder."
+            ) from None
+        with lock:
+            for partial in self.path.rglob(f".*{PARTIAL_SUFFIX}"):
+                partial.unlink()
+            yield
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """Room to unpack archives. Its name is fixed, so what a killed run left is cleared too."""
+        path = self.state / "unpacked"
+        shutil.rmtree(path, ignore_errors=True)
+        path.mkdir()
+        try:
+            yield path
+        finally:
+            shutil.rmtree(path, ignore_errors=True)
+
+    def stored_class(self) -> StoredClass | None:
+        return _read(self._class, StoredClass)
+
+    def last_results(self) -> ClassRecord | None:
+        return _read(self.results, ClassRecord)
+
+    def is_behind(self) -> bool:
+        """Whether the results are older than what they are made from."""
+        inputs = (path for path in (self._class, self.marks, self.names) if path.exists())
+        return any(path.stat().st_mtime > self.results.stat().st_mtime for path in inputs)
+
+    def store_class(self, stored: StoredClass) -> None:
+        write_whole(self._class, stored.model_dump_json())
+
+    def with_files_stored(self, submission: Submission) -> Submission:
+        files = {}
+        for name, source in submission.files.items():
+            content = source.read_bytes()
+            files[name] = Path("files", digest([content]))
+            if not (self.state / files[name]).exists():
+                write_whole(self.state / files[name], content)
+        return replace(submission, files=files)
+
+    def with_files_found(self, submission: Submission) -> Submission:
+        files = {name: self.state / path for name, path in submission.files.items()}
+        return replace(submission, files=files)
+
+
+def _read(path: Path, model: type[M]) -> M | None:
+    if not path.exists():
+        return None
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] > model.model_fields["format"].default:
+            raise GraderError(f"{path} was written by a newer posterior-grader. Upgrade this one.")
+        return model.model_validate(content)
+    except (ValueError, LookupError, TypeError):
+        raise GraderError(
+            f"{path} is damaged, or is not the grader's. Move it away and run `grader grade` "
+            "again (marks and finished runs are kept), or choose another folder."
+        ) from None

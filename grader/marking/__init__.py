@@ -1,0 +1,1 @@
+"""What the instructor decides by hand: marks, and the names of answers."""

@@ -1,0 +1,100 @@
+"""`names.csv`: the variables that hold the answers of students who did not use the starter."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from grader.answers.values import Array, Placeholder, Text, Value
+from grader.assignment.assignment import Assignment
+from grader.assignment.questions import AbcQuestion
+from grader.execute.job import Job
+from grader.execute.run import Answer, Run
+from grader.files import write_whole
+from grader.i18n import Message, say
+from grader.marking.sheet import bad_row, columns, known_spelling
+from grader.spreadsheets import read_table, write_csv
+
+EVERYONE = "*"
+
+
+@dataclass(frozen=True)
+class Names:
+    confirmed: dict[tuple[str, str], str] = field(default_factory=dict)
+    """By (id or `*`, answer): a variable or, for an ABC setting, the setting itself."""
+    settings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The ABC settings, each with the summaries that it may name (none for a tolerance)."""
+    owners: dict[str, str] = field(default_factory=dict)
+    """The question that each answer or setting belongs to."""
+
+    def literal(self, answer: str, use: str) -> Value | None:
+        """The ABC setting that `use` spells out, as against the name of a variable."""
+        if answer not in self.settings:
+            return None
+        if (word := use.strip("\"'").lower()) in self.settings[answer]:
+            return Text(word)
+        try:
+            return Array(np.array(float(use.replace(",", "."))))
+        except ValueError:
+            return None
+
+    def write(self, path: Path) -> None:
+        rows = [(id, answer, use) for (id, answer), use in self.confirmed.items()]
+        write_whole(path, write_csv([("id", "answer", "use"), *rows]))
+
+
+def read_names(path: Path, assignment: Assignment, ids: Collection[str]) -> Names:
+    names = Names(owners={name: name for name in assignment.questions})
+    for name, question in assignment.questions.items():
+        if isinstance(question, AbcQuestion):
+            summaries = tuple(assignment.key.abc_trials(name).summaries)
+            names.settings.update({question.summary: summaries, question.tolerance: ()})
+            names.owners.update({question.summary: name, question.tolerance: name})
+    if not path.exists():
+        return names
+    table = read_table(path, expect=("answer",))
+    wanted = list(columns(table, path, "id", "answer", "use"))
+    for row in table.rows:
+        id, answer, use = (row.cells[column] for column in wanted)
+        entry = known_spelling(id, ids), known_spelling(answer, names.owners)
+        if not use:
+            continue
+        if not id:
+            raise bad_row(path, row, f"the id is empty. Give a student's, or {EVERYONE} for all.")
+        if entry[1] not in names.owners:
+            raise bad_row(path, row, f"{answer!r} is no answer. Use: {', '.join(names.owners)}.")
+        if names.confirmed.setdefault(entry, use) != use:
+            raise bad_row(path, row, f"{answer} of {id} is given twice. Keep one row.")
+    return names
+
+
+def with_confirmed_names(
+    names: Names, id: str, job: Job, run: Run, execute: Callable[[Job], Run]
+) -> tuple[Run, dict[str, list[Message]]]:
+    """The run with confirmed variables standing as answers, and a note for each question.
+
+    The notebook runs again only if it has such a variable. A row for everyone yields to an
+    answer that the student did give.
+    """
+    uses = _uses(names, id, job, run)
+    literals = {answer: names.literal(answer, use) for answer, use in uses.items()}
+    present = {variable.name for variable in run.variables}
+    variables = {a: use for a, use in uses.items() if literals[a] is None and use in present}
+    found = {answer: Answer(value, 0) for answer, value in literals.items() if value is not None}
+    if variables:
+        probes = {use: job.wanted[answer] for answer, use in variables.items()}
+        run = execute(replace(job, wanted=job.wanted | probes))
+        found |= {a: run.answers[use] for a, use in variables.items() if use in run.answers}
+    notes: dict[str, list[Message]] = {}
+    for answer in found:
+        note = say("Your instructor confirmed `{use}` for `{name}`.", use=uses[answer], name=answer)
+        notes.setdefault(names.owners[answer], []).append(note)
+    return replace(run, answers=run.answers | found), notes
+
+
+def _uses(names: Names, id: str, job: Job, run: Run) -> dict[str, str]:
+    answered = {name for name, a in run.answers.items() if not isinstance(a.value, Placeholder)}
+    shared = {a: names.confirmed.get((EVERYONE, a)) for a in job.wanted if a not in answered}
+    uses = {a: names.confirmed.get((id, a), shared.get(a)) for a in job.wanted}
+    return {answer: use for answer, use in uses.items() if use}
