@@ -15,7 +15,7 @@ from grader.grading.stored import StoredClass
 from grader.i18n import Message, say
 from grader.lms import grades_csv
 from grader.marking.marks import Marks, read_marks
-from grader.marking.names import EVERYONE, Names, read_names
+from grader.marking.names import EVERYONE, Names, is_unset, read_names
 from grader.report.pages import Pages
 from grader.report.sketch import Sketch, sketch
 from grader.score.graded import Graded
@@ -31,6 +31,7 @@ class _Done:
     record: SubmissionRecord
     sketch: Sketch
     written: dict[str, str]
+    unanswered: frozenset[str]
 
 
 class Classroom:
@@ -61,6 +62,10 @@ class Classroom:
     def records(self) -> dict[str, SubmissionRecord]:
         return {id: self._done[id].record for id in self._entries}
 
+    def unanswered(self, id: str) -> frozenset[str]:
+        """The answers and ABC settings that a student's notebook left unset."""
+        return self._done[id].unanswered
+
     def read_marks(self) -> Marks:
         return read_marks(self.out.marks, self.assignment, self._entries)
 
@@ -82,6 +87,10 @@ class Classroom:
             ids = set()
         self._offer_marks()
         return self._publish()
+
+    def catch_up(self) -> None:
+        if self.out.is_behind():
+            self.update()
 
     def _reread_sheets(self) -> set[str]:
         """Take in the spreadsheets as they now are, and say whose grades that touches."""
@@ -109,7 +118,10 @@ class Classroom:
             for name, judgement in graded.judgements.items()
             if isinstance(judgement.evidence, WrittenEvidence)
         }
-        self._done[id] = _Done(graded.record, sketch(graded, self.assignment), written)
+        run = graded.run if graded.judgements else None
+        unset = {answer for answer in self.names.owners if run and is_unset(answer, run)}
+        unanswered = frozenset(unset - set(written))
+        self._done[id] = _Done(graded.record, sketch(graded, self.assignment), written, unanswered)
 
     def _offer_marks(self) -> None:
         before = dict(self.marks.rows)

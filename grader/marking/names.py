@@ -40,7 +40,7 @@ class Names:
             return None
 
     def write(self, path: Path) -> None:
-        rows = [(id, answer, use) for (id, answer), use in self.confirmed.items()]
+        rows = [(id, answer, use) for (id, answer), use in self.confirmed.items() if use]
         write_whole(path, write_csv([("id", "answer", "use"), *rows]))
 
 
@@ -93,8 +93,11 @@ def with_confirmed_names(
     return replace(run, answers=run.answers | found), notes
 
 
+def is_unset(answer: str, run: Run) -> bool:
+    return answer not in run.answers or isinstance(run.answers[answer].value, Placeholder)
+
+
 def _uses(names: Names, id: str, job: Job, run: Run) -> dict[str, str]:
-    answered = {name for name, a in run.answers.items() if not isinstance(a.value, Placeholder)}
-    shared = {a: names.confirmed.get((EVERYONE, a)) for a in job.wanted if a not in answered}
+    shared = {a: names.confirmed.get((EVERYONE, a)) for a in job.wanted if is_unset(a, run)}
     uses = {a: names.confirmed.get((id, a), shared.get(a)) for a in job.wanted}
     return {answer: use for answer, use in uses.items() if use}

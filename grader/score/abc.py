@@ -29,7 +29,10 @@ def judge_abc(
     name: str, question: AbcQuestion, answers: Mapping[str, Answer], assignment: Assignment
 ) -> Judgement:
     draws = read_draws(answers[name].value, question.parameters)
-    summary, tolerance = _setting(question.summary, answers), _tolerance(question, answers)
+    for setting in (question.summary, question.tolerance):
+        if setting not in answers or isinstance(answers[setting].value, Placeholder):
+            return _undeclared(setting)
+    summary, tolerance = answers[question.summary].value, _tolerance(question, answers)
     implied = _implied(name, question, summary, tolerance, assignment)
     reading = (*draws.reading, implied.reading)
     if implied.target is None:
@@ -55,16 +58,14 @@ def judge_abc(
     )
 
 
-def _setting(name: str, answers: Mapping[str, Answer]) -> Value:
-    if name not in answers or isinstance(answers[name].value, Placeholder):
-        raise UnreadableAnswer(
-            say("Set `{name}` too: it decides what these draws should look like.", name=name)
-        )
-    return answers[name].value
+def _undeclared(name: str) -> Judgement:
+    finding = say("Set `{name}` too: it decides what these draws should look like.", name=name)
+    flag = say("The ABC settings are not declared. You can confirm them in `grader review`.")
+    return Judgement("fail", (finding,), flags=(flag,))
 
 
 def _tolerance(question: AbcQuestion, answers: Mapping[str, Answer]) -> float:
-    value = _setting(question.tolerance, answers)
+    value = answers[question.tolerance].value
     try:
         tolerance = float(read_numbers(value, 1)[0][0])
     except UnreadableAnswer:

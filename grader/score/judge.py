@@ -47,6 +47,8 @@ def judge(assignment: Assignment, notebook: Notebook, run: Run, seed: int) -> di
             judgement = _judge_one(name, assignment, notebook, run, seed, judgements)
         except UnreadableAnswer as error:
             judgement = Judgement("fail", (error.message,))
+        if judgement.mistake:  # `off-by-one.both-ends` is one form of `off-by-one`.
+            judgement = replace(judgement, mistake=judgement.mistake.partition(".")[0])
         if judgement.status not in ("pass", "manual"):
             judgement = replace(judgement, cell=blamed_cell(name, notebook, run))
             cause = _first_cause(name, judgement, assignment, judgements)

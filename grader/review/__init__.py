@@ -1,0 +1,1 @@
+"""The local page in which an instructor marks by hand."""
