@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.cli import options
+from grader.files import write_whole
 
 
 def check(
@@ -16,6 +17,7 @@ def check(
     json: Annotated[
         bool, typer.Option("--json", help="Print the record and nothing else.")
     ] = False,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
     lang: options.Lang = None,
     reveal: options.RevealOption = "hints",
     timeout: options.Timeout = None,
@@ -26,6 +28,8 @@ def check(
     Exits with 0 if every automatic question passes, 1 if one does not, 2 if it cannot be graded.
     """
     from grader.grading.single import check_notebook
+    from grader.platforms.digest import digest
+    from grader.platforms.junit import junit_xml
 
     checked = check_notebook(notebook, assignment, lang, options.limits(timeout, memory))
     record = checked.graded.record
@@ -37,8 +41,7 @@ def check(
         from grader.report import terminal
 
         terminal.show(checked.graded, checked.assignment, checked.lang, reveal, Console())
-    if record.status in ("unreadable", "not_graded"):
-        raise typer.Exit(2)
-    kinds = checked.assignment.questions
-    automatic = (q for name, q in record.questions.items() if kinds[name].kind != "written")
-    raise typer.Exit(0 if all(question.status == "pass" for question in automatic) else 1)
+    told = digest(checked, reveal)
+    if junit:
+        write_whole(junit, junit_xml(told))
+    raise typer.Exit(told.exit_status)

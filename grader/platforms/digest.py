@@ -1,0 +1,188 @@
+"""A student's feedback as plain text in one language, from which each platform's file is made.
+
+Any string here may quote the student. It has no control characters but tab and line feed;
+`backticks` mark code in it. Each format does its own escaping.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.grading.single import Checked
+from grader.i18n import Message, say
+from grader.report.feedback import Feedback, QuestionFeedback, feedback
+from grader.report.incidents import MOST_SHOWN, Incident
+from grader.report.labels import RUN_STATUSES, STATUSES, points
+from grader.report.plain import plain_prose
+from grader.report.reveal import Reveal
+from grader.report.text import clip, visible
+
+Outcome = Literal["passed", "failed", "unreadable", "not_graded"]
+
+_MAX_PARAGRAPH = 2_000
+_MAX_NOTES = 20
+
+
+@dataclass(frozen=True)
+class Mishap:
+    """A cell that raised, or that was stopped."""
+
+    title: str
+    problem: str
+    listing: str
+    """The student's own lines, to be shown as they are."""
+    cell: int
+    line: int | None
+    """In that cell, from 1."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, [self.title, self.problem, self.listing]))
+
+
+@dataclass(frozen=True)
+class Item:
+    """One question."""
+
+    name: str
+    title: str
+    outcome: Literal["passed", "failed", "written"]
+    """A written answer is never checked automatically, even when it is missing."""
+    status: str
+    verdict: str
+    """The status in the student's words."""
+    score: float | None
+    max_score: float
+    points: str
+    paragraphs: tuple[str, ...]
+    """What was found comes first."""
+    knock_on: bool
+    """An earlier failure explains this one."""
+    mishap: Mishap | None
+
+    @property
+    def summary(self) -> str:
+        return f"{self.verdict}: {self.paragraphs[0]}" if self.paragraphs else self.verdict
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join([*self.paragraphs, *([self.mishap.text] if self.mishap else [])])
+
+
+@dataclass(frozen=True)
+class Digest:
+    assignment: str
+    title: str
+    lang: str
+    outcome: Outcome
+    headline: str
+    """The score, or that there is none."""
+    paragraphs: tuple[str, ...]
+    """What to fix first, then notes."""
+    items: tuple[Item, ...] = ()
+    """Empty when the notebook was unreadable or not graded."""
+    mishaps: tuple[Mishap, ...] = ()
+    seconds: float = 0.0
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join([self.headline, *self.paragraphs])
+
+    @property
+    def exit_status(self) -> int:
+        return {"passed": 0, "failed": 1}.get(self.outcome, 2)
+
+
+def digest(checked: Checked, reveal: Reveal) -> Digest:
+    graded, lang = checked.graded, checked.lang
+    told = feedback(graded, checked.assignment, lang, reveal)
+    mishaps = {cell: _mishap(incident, lang) for cell, incident in told.incidents.items()}
+    items = tuple(_item(question, checked, mishaps) for question in told.questions.values())
+    outcome: Outcome = "failed" if any(item.outcome == "failed" for item in items) else "passed"
+    if graded.record.status == "unreadable" or graded.record.status == "not_graded":
+        outcome, headline = graded.record.status, RUN_STATUSES[graded.record.status]
+    else:
+        score, most = points(told.score or 0), points(told.max_score)
+        headline = say("Score: {score} / {most}", score=score, most=most)
+    return Digest(
+        visible(checked.assignment.name),
+        _plain(plain_prose(told.title), lang),
+        lang,
+        outcome,
+        _plain(headline, lang),
+        tuple(_plain(words, lang) for words in _opening(told) if words),
+        items,
+        tuple(mishaps.values())[:MOST_SHOWN],
+        graded.run.seconds if graded.run else 0.0,
+    )
+
+
+def not_graded(assignment: str, reason: Message | str, lang: str) -> Digest:
+    """For when grading did not get as far as a record."""
+    name, headline = visible(assignment), _plain(RUN_STATUSES["not_graded"], lang)
+    return Digest(name, name, lang, "not_graded", headline, (_plain(reason, lang),))
+
+
+def _opening(told: Feedback) -> Iterator[Message | str]:
+    opening = told.opening
+    title = plain_prose(opening.title) if isinstance(opening.title, str) else opening.title
+    if opening.question:
+        yield say("Fix `{name}` first: {title}", name=opening.question, title=title)
+    else:
+        yield say("{label}: {text}", label=opening.kicker, text=title)
+        yield from opening.text
+    yield from told.about_score[:_MAX_NOTES]
+
+
+def _item(question: QuestionFeedback, checked: Checked, mishaps: dict[int, Mishap]) -> Item:
+    name, lang = question.name, checked.lang
+    cell = checked.graded.judgements[name].cell
+    written = checked.assignment.questions[name].kind == "written"
+    score = "–" if question.score is None else points(question.score).text(lang)
+    return Item(
+        name,
+        _plain(plain_prose(question.section.title), lang),
+        "written" if written else "passed" if question.status == "pass" else "failed",
+        question.status,
+        _plain(STATUSES[question.status].word, lang),
+        question.score,
+        question.max_score,
+        f"{score} / {points(question.max_score).text(lang)}",
+        tuple(_plain(words, lang) for words in _remarks(question, lang) if words),
+        question.follows is not None,
+        None if cell is None else mishaps.get(cell),
+    )
+
+
+def _remarks(question: QuestionFeedback, lang: str) -> Iterator[Message | str | None]:
+    told = question.remarks
+    yield " ".join(finding.text(lang) for finding in told.findings)
+    if question.follows:
+        yield say("This {follows}.", follows=question.follows)
+    elif question.status not in ("pass", "manual"):
+        if told.mistake:
+            yield say("The mistake: {title}", title=plain_prose(told.mistake.title))
+            yield plain_prose(told.mistake.text)
+        yield told.hint and say("Hint: {hint}", hint=told.hint)
+        yield told.reference
+        yield " ".join(note.text(lang) for note in (*question.about_score, *told.reading))
+
+
+def _mishap(incident: Incident, lang: str) -> Mishap:
+    lines = []
+    for excerpt in incident.excerpts:
+        lines.append(excerpt.caption.text(lang))
+        for number, line in excerpt.lines.items():
+            lines.append(f"{'>' if number == excerpt.culprit else ' '} {number:3}  {line}")
+    culprits = (excerpt.culprit for excerpt in incident.excerpts if excerpt.cell == incident.cell)
+    return Mishap(
+        _plain(incident.title, lang),
+        _plain(incident.problem or incident.error, lang),
+        "\n".join(lines),
+        incident.cell,
+        next(culprits, None),
+    )
+
+
+def _plain(words: Message | str, lang: str) -> str:
+    return visible(clip(words if isinstance(words, str) else words.text(lang), _MAX_PARAGRAPH))
