@@ -26,7 +26,7 @@ _MAX_ANSWERS = 2 * _MAX_VALUE
 class Findings:
     def __init__(self, job: Job, scratch: Path) -> None:
         self.answers: dict[str, Answer] = {}
-        self.problems: list[problems.Problem] = []
+        self._problems: list[problems.Problem] = []
         self.outputs = Outputs(self._scrub)
         self._job = job
         self._sizes: dict[str, int] = {}
@@ -37,14 +37,18 @@ class Findings:
         own = re.escape(str(scratch)) + r"[/\\]\w+[/\\](?:work|home)(?:[/\\]ipykernel_\d+)?"
         self._machine_paths = re.compile(rf"(?:{'|'.join([own, *map(re.escape, places)])})([/\\])?")
 
-    def add_answers(self, report: dict[str, Any], folder: Folder, cell: int) -> None:
+    def add_answers(
+        self, report: dict[str, Any], folder: Folder, cell: int, starved: bool = False
+    ) -> None:
+        """A kernel that is `starved` of memory fails to read answers that are still good."""
         names = list(self._job.wanted)
         with contextlib.suppress(*MALFORMED):
             for index in report.get("deleted", ()):
                 self.answers.pop(names[index], None)
             for index in set(report.get("changed", ())):
                 value = self.read_value(folder, str(index), names[index])
-                self.answers[names[index]] = Answer(value, cell)
+                if not (starved and isinstance(value, Opaque)):
+                    self.answers[names[index]] = Answer(value, cell)
 
     def read_value(self, folder: Folder, file: str, name: str) -> Value:
         try:
@@ -65,11 +69,10 @@ class Findings:
             error = report["error"]
             lines = tuple(self._line(turns[turn - 1], int(n)) for turn, n in error["lines"][:20])
             name, text = clean(error["name"][:200]), self._scrub(clean(error["text"][:2000]))
-            if name != "KeyboardInterrupt":
-                self._errors[cell] = CellError(cell, name, text, lines)
+            self._errors[cell] = CellError(cell, name, text, lines)
             if (library := error["library"]) and is_lacking(library, self._job.notebook.kernel):
                 self._missing[library] = None
-            return self._errors.get(cell)
+            return self._errors[cell]
         return None
 
     def add_variables(self, report: dict[str, Any]) -> None:
@@ -80,15 +83,20 @@ class Findings:
                 if kind in ("numbers", "text", "function", "other")
             ]
 
+    def add_problem(self, problem: problems.Problem) -> None:
+        self._problems.append(problem)
+        if (error := self._errors.get(problem.cell)) and error.name == "KeyboardInterrupt":
+            del self._errors[problem.cell]  # It was ours.
+
     def as_run(self, seconds: float) -> Run:
-        first = self.problems[0] if self.problems else None
+        first = self._problems[0] if self._problems else None
         return Run(
             first.status if first else "error" if self._errors else "ok",
             {name: self.answers[name] for name in self._job.wanted if name in self.answers},
             tuple(self._variables),
             tuple(self._errors.values()),
             self.outputs.all(),
-            problems.together(self.problems[:5]) if first else None,
+            problems.together(self._problems[:5]) if first else None,
             first.cell if first else None,
             tuple(self._missing),
             seconds,

@@ -1,5 +1,6 @@
 """One live kernel: nbclient runs its cells while we watch its limits."""
 
+# mypy: disable-error-code="no-untyped-call"
 import asyncio
 import contextlib
 import json
@@ -65,9 +66,9 @@ class _Client(NotebookClient):
 class Kernel:
     watch: Watch
 
-    def __init__(self, launcher: Launcher, job: Job, fork: bool) -> None:
+    def __init__(self, launcher: Launcher, job: Job) -> None:
         self.folder = launcher.new_folder()
-        self._launcher, self._job, self._fork = launcher, job, fork
+        self._launcher, self._job = launcher, job
         self._family: Family | None = None
         self._client = _Client(
             NotebookNode(cells=[None]), allow_errors=True, record_timing=False, log=_QUIET
@@ -77,7 +78,7 @@ class Kernel:
         self.folder.create(self._job.files)
         connection = self._connection()
         self.folder.connection_file.write_text(json.dumps(connection), encoding="ascii")
-        how = recipe(self._job.notebook, self.folder, self._fork)
+        how = recipe(self._job.notebook, self.folder, self._launcher.forks)
         strangers = set(psutil.pids())
         pid = self._launcher.start(self.folder, **vars(how))
         self._family = Family(pid, self.folder.path, strangers)

@@ -7,6 +7,9 @@ from grader.execute.job import Limits
 from grader.execute.run import RunStatus
 from grader.i18n import Message, say
 
+KILLED = -9
+"""The exit status after SIGKILL, which Windows has no name for."""
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -38,7 +41,7 @@ def in_cell(fault: str, cell: int, limits: Limits, exit_status: int | None) -> P
             return Problem("memory", cell, message)
         case "disk":
             message = say(
-                "Cell {cell} filled the disk quota of {megabytes:,} MB. Save fewer or smaller files.",
+                "Cell {cell} filled the disk quota of {megabytes:,} MB. Save less to files.",
                 cell=number,
                 megabytes=limits.disk // 2**20,
             )
@@ -61,8 +64,12 @@ def _death(cell: int, status: int) -> Message:
             cell=cell,
             status=status,
         )
-    if status == -9:
-        return say("The kernel was killed, or stopped answering, in cell {cell}.", cell=cell)
+    if status == KILLED:
+        return say(
+            "The kernel was killed, or stopped answering, in cell {cell}. The usual cause is that "
+            "the cell used up the machine's memory.",
+            cell=cell,
+        )
     names = {member.value: member.name for member in signal.Signals}
     return say(
         "The kernel crashed in cell {cell} with signal {signal}.",

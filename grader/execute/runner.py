@@ -104,7 +104,7 @@ class Runner:
 
         try:
             with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
-                return loop.run(Session(launcher, job, self._fork).run())
+                return loop.run(Session(launcher, job).run())
         except (psutil.Error, zmq.ZMQError) as error:
             raise LaunchError(str(error)) from error
 

@@ -1,12 +1,6 @@
-"""Running one notebook to its end, around the cells that hang, crash or take too much.
+"""Running one notebook to its end, around the cells that hang, crash or take too much."""
 
-A kernel that is lost is replaced, and the sound cells so far are run again to rebuild its state.
-The seed is the same, so they give the same values.
-"""
-
-import shutil
 import time
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -16,7 +10,8 @@ from grader.execute import problems
 from grader.execute.findings import Findings
 from grader.execute.job import Job, Probe
 from grader.execute.kernel import Fault, Kernel, Outcome
-from grader.execute.launch.launcher import Launcher, LaunchError
+from grader.execute.launch.launcher import Launcher
+from grader.execute.replay import Replay
 from grader.execute.run import Answer, CellError, Run
 
 MAX_LOST_KERNELS = 3
@@ -25,167 +20,147 @@ OVERTIME = 0.5
 """The share of the time limit that the cells after a stopped one get."""
 PROBE_SECONDS = 10.0
 FOLLOW_UP_SECONDS = 5.0
-_LOW_DISK = 16 * 2**20
+_FINISH_SECONDS = 30.0
+_STOPPED = {"time": "TimeoutError", "memory": "MemoryError"}
+_NO_VALUES = np.empty((0, 1))
 
 
 class Session:
-    def __init__(self, launcher: Launcher, job: Job, fork: bool) -> None:
+    def __init__(self, launcher: Launcher, job: Job) -> None:
         self._job = job
-        self._new_kernel: Callable[[], Kernel] = partial(Kernel, launcher, job, fork)
-        self._scratch = launcher.scratch
         self._findings = Findings(job, launcher.scratch)
-        self._kernel: Kernel | None = None
-        self._sound: dict[int, float] = {}
-        """The cells that ran to their end, and the time that each took."""
-        self._turns: list[int] = []
-        """The cells that the present kernel has run."""
-        self._lost_kernels = 0
+        self._replay = Replay(launcher, job)
+        self._allowances = [job.limits.seconds, OVERTIME * job.limits.seconds]
 
     async def run(self) -> Run:
         started = time.monotonic()
         try:
-            await self._run_cells()
+            for index, cell in enumerate(self._job.notebook.cells):
+                if not self._allowances or self._replay.lost_kernels >= MAX_LOST_KERNELS:
+                    break
+                if cell.kind == "code" and cell.source.strip():
+                    await self._run_cell(index)
             await self._finish()
-            for name, probe in self._job.wanted.items():
-                answer = self._findings.answers.get(name)
-                if answer and isinstance(answer.value, Function):
-                    value = await self._probe(name, probe) if probe else Opaque("function")
-                    self._findings.answers[name] = Answer(value, answer.cell)
+            # Functions are called last: they see their final globals, and can disturb no cell.
+            for name, answer in self._unprobed():
+                probe = self._job.wanted[name]
+                value = await self._probe(name, probe) if probe else Opaque("function")
+                self._findings.answers[name] = Answer(value, answer.cell)
         finally:
-            self._drop_kernel()
+            self._replay.close()
         return self._findings.as_run(time.monotonic() - started)
 
-    async def _run_cells(self) -> None:
-        allowances = [self._job.limits.seconds, OVERTIME * self._job.limits.seconds]
-        for index, cell in enumerate(self._job.notebook.cells):
-            if cell.kind != "code" or not cell.source.strip():
-                continue
-            if not allowances or self._lost_kernels >= MAX_LOST_KERNELS:
-                return
-            if not (kernel := await self._live_kernel()):
-                return
-            fault, seconds = await self._run_cell(kernel, index, allowances[0])
-            if fault == "time":
-                allowances.pop(0)
-            else:
-                allowances[0] -= seconds
-
-    async def _run_cell(
-        self, kernel: Kernel, index: int, allowed: float
-    ) -> tuple[Fault | None, float]:
+    async def _run_cell(self, index: int) -> None:
+        if not (kernel := await self._replay.kernel()):
+            return
         before = kernel.watch.seconds
-        outcome = await self._execute(kernel, index, allowed, shown=True)
-        seconds, fault = kernel.watch.seconds - before, outcome.fault
-        if outcome.report is not None:
-            self._findings.add_answers(outcome.report, kernel.folder, index)
-            error = self._findings.add_error(outcome.report, index, self._turns)
-            fault = fault or _fault_behind(error)
-            if error and "No space left on device" in error.text:
-                self._check_disk()
-        if not fault:
-            self._sound[index] = seconds
-            return None, seconds
-        crowded = kernel.watch.memory > self._job.limits.memory / 2
-        if fault == "death" and kernel.watch.memory > 0.9 * self._job.limits.memory:
-            fault = "memory"  # Native code often aborts when it is refused memory.
-        usable = outcome.report is not None and (
-            fault == "time" or (fault == "memory" and not crowded)
-        )
-        status = None if usable else self._lose_kernel()
-        self._findings.problems.append(problems.in_cell(fault, index, self._job.limits, status))
-        return fault, seconds
+        show = partial(self._findings.outputs.add, index)
+        outcome = await self._replay.execute(index, self._allowances[0], show)
+        seconds = kernel.watch.seconds - before
+        if not (fault := self._take_in(outcome, kernel, index)):
+            self._replay.sound[index] = seconds
+        else:
+            status = await self._recover(kernel, fault, responsive=outcome.report is not None)
+            if fault == "death" and status == problems.KILLED and self._replay.lost_kernels == 1:
+                self._findings.outputs.clear(index)  # The machine may have done it: try once more.
+                await self._run_cell(index)
+                return
+            self._findings.add_problem(problems.in_cell(fault, index, self._job.limits, status))
+        self._allowances[0] -= seconds
+        if fault == "time":
+            self._allowances.pop(0)
 
-    async def _execute(self, kernel: Kernel, index: int, seconds: float, shown: bool) -> Outcome:
-        self._turns.append(index)
-        show = partial(self._findings.outputs.add, index) if shown else None
-        return await kernel.execute(self._job.notebook.cells[index].source, seconds, show)
+    def _take_in(self, outcome: Outcome, kernel: Kernel, index: int) -> Fault | None:
+        """Keep what a cell gave, and name its fault."""
+        if outcome.report is None:  # Native code often aborts when it is refused memory.
+            starved = kernel.watch.memory > 0.9 * self._job.limits.memory
+            return "memory" if starved and outcome.fault == "death" else outcome.fault
+        error = self._findings.add_error(outcome.report, index, self._replay.turns)
+        if error and "No space left on device" in error.text:
+            self._replay.check_disk()
+        fault = outcome.fault or _fault_behind(error)
+        self._findings.add_answers(outcome.report, kernel.folder, index, fault == "memory")
+        return fault
 
-    async def _live_kernel(self) -> Kernel | None:
-        """The present kernel, or a new one in the state that the sound cells leave."""
-        while not self._kernel and self._lost_kernels <= 2 * MAX_LOST_KERNELS:
-            kernel = self._kernel = self._new_kernel()
-            self._turns = []
-            await kernel.start()
-            for index, seconds in list(self._sound.items()):
-                if (await self._execute(kernel, index, 3 * seconds + 5, shown=False)).fault:
-                    del self._sound[index]
-                    self._lose_kernel()
-                    break
-        return self._kernel
+    async def _recover(self, kernel: Kernel, fault: Fault, responsive: bool) -> int | None:
+        """Give up the kernel unless it is fit to go on. Returns its exit status."""
+        roomy = kernel.watch.memory < self._job.limits.memory / 2
+        if responsive and (fault == "time" or (fault == "memory" and roomy)):
+            return None
+        # The next kernel will not have the functions that a faulty cell defined.
+        for name, answer in self._unprobed():
+            probe = self._job.wanted[name]
+            if responsive and probe and answer.cell not in self._replay.sound:
+                value, outcome = await self._call(kernel, name, probe, probe.points)
+                self._findings.answers[name] = Answer(value, answer.cell)
+                responsive = outcome.report is not None
+        return self._replay.lose_kernel()
 
     async def _finish(self) -> None:
-        if not self._sound and not self._kernel:
-            return
-        if kernel := await self._live_kernel():
-            outcome = await kernel.request(PROBE_SECONDS, do="finish")
-            if outcome.report is None:
-                self._lose_kernel()
+        if kernel := await self._replay.kernel():
+            report = (await kernel.request(_FINISH_SECONDS, do="finish")).report
+            if report is None:
+                self._replay.lose_kernel()
             else:
                 self._findings.add_answers(
-                    outcome.report, kernel.folder, max(self._turns, default=0)
+                    report, kernel.folder, max(self._replay.turns, default=0)
                 )
-                self._findings.add_variables(outcome.report)
+                self._findings.add_variables(report)
+
+    def _unprobed(self) -> list[tuple[str, Answer]]:
+        return [
+            (name, answer)
+            for name, answer in self._findings.answers.items()
+            if isinstance(answer.value, Function) and not len(answer.value.values)
+        ]
 
     async def _probe(self, name: str, probe: Probe) -> Value:
-        first, complete = await self._call(name, probe, probe.points, None)
-        if not (complete and isinstance(first, Function) and probe.follow_up):
+        first = await self._values(name, probe, probe.points)
+        whole = isinstance(first, Function) and len(first.values) == len(probe.points)
+        if not (whole and isinstance(first, Function) and probe.follow_up):
             return first
         if (points := probe.follow_up(first)) is None:
             return first
-        more, _ = await self._call(name, probe, points, FOLLOW_UP_SECONDS)
+        more = await self._values(name, probe, points, FOLLOW_UP_SECONDS)
         if not isinstance(more, Function) or more.values.shape[1] != first.values.shape[1]:
             return first
         return Function(np.concatenate([first.values, more.values]), first.error or more.error)
 
+    async def _values(
+        self, name: str, probe: Probe, points: Floats, enough: float | None = None
+    ) -> Value:
+        """Call a function in a live kernel, and deal with what that does to the kernel."""
+        if not (kernel := await self._replay.kernel()):
+            return Function(_NO_VALUES, "The kernel crashed.")
+        value, outcome = await self._call(kernel, name, probe, points, enough)
+        if not (fault := outcome.fault):
+            return value
+        if outcome.report is None or fault != "time":
+            self._replay.lose_kernel()
+        cell = self._findings.answers[name].cell
+        self._findings.add_problem(problems.in_function(fault, name, cell, self._allowed(enough)))
+        reached = value.values if isinstance(value, Function) else _NO_VALUES
+        return Function(reached, _STOPPED.get(fault, "The kernel crashed."))
+
     async def _call(
-        self, name: str, probe: Probe, points: Floats, enough: float | None
-    ) -> tuple[Value, bool]:
-        """The function's values, and whether it was left to finish. `enough` is a soft limit."""
-        value: Value = Function(np.empty((0, 1)))
-        if not (kernel := await self._live_kernel()):
-            return value, False
+        self, kernel: Kernel, name: str, probe: Probe, points: Floats, enough: float | None = None
+    ) -> tuple[Value, Outcome]:
+        """After `enough` seconds the kernel returns what it has, and that is no fault."""
         rows = np.asarray(points, "<f8").reshape(len(points), -1)
         rows.tofile(kernel.folder.inbox / "points")
-        allowed = min(PROBE_SECONDS, self._job.limits.seconds) + (enough or 0)
-        outcome = await kernel.request(
-            allowed,
-            do="probe",
-            name=name,
-            width=rows.shape[1],
-            whole_rows=probe.whole_rows,
-            seconds=enough,
-        )
-        if outcome.report is not None:
-            value = self._findings.read_value(kernel.folder, "probed", name)
-        if outcome.report is None or outcome.fault not in (None, "time"):
-            self._lose_kernel()
+        how = {"width": rows.shape[1], "whole_rows": probe.whole_rows, "seconds": enough}
+        outcome = await kernel.request(self._allowed(enough), do="probe", name=name, **how)
+        if outcome.report is None:
+            return Function(_NO_VALUES), outcome
+        value = self._findings.read_value(kernel.folder, "probed", name)
         if isinstance(value, Function):
             value = Function(value.values[: len(rows)], value.error)
-        if outcome.fault:
-            cell = self._findings.answers[name].cell
-            problem = problems.in_function(outcome.fault, name, cell, allowed)
-            self._findings.problems.append(problem)
-            if isinstance(value, Function):
-                value = Function(value.values, _STOPPED.get(outcome.fault, "The kernel crashed."))
-        return value, not outcome.fault
+        return value, outcome
 
-    def _lose_kernel(self) -> int | None:
-        self._lost_kernels += 1
-        status = self._drop_kernel()
-        self._check_disk()
-        return status
-
-    def _drop_kernel(self) -> int | None:
-        kernel, self._kernel = self._kernel, None
-        return kernel.stop() if kernel else None
-
-    def _check_disk(self) -> None:
-        """A full disk is the machine's fault, as long as the notebook keeps to its quota."""
-        if shutil.disk_usage(self._scratch).free < _LOW_DISK:
-            raise LaunchError(f"the disk that holds {self._scratch.parent} is full")
-
-
-_STOPPED = {"time": "TimeoutError", "memory": "MemoryError"}
+    def _allowed(self, enough: float | None) -> float:
+        """For one function. A long time limit stretches it, for slow models."""
+        limit = self._job.limits.seconds
+        return max(min(PROBE_SECONDS, limit), limit / 60) + (enough or 0)
 
 
 def _fault_behind(error: CellError | None) -> Fault | None:

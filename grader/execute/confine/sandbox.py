@@ -52,7 +52,7 @@ class Sandbox:
             ruleset.restrict()
         _drop_capabilities()
         self._filter.load()
-        return self._filter.get_notify_fd() if self._version < syscalls.SIGNALS_SINCE else None
+        return syscalls.listener(self._filter) if self._version < syscalls.SIGNALS_SINCE else None
 
 
 def _read_rules(readable: list[Path]) -> list[tuple[str, AccessFS]]:

@@ -55,6 +55,11 @@ def build(landlock_version: int) -> Any:
     return syscall_filter
 
 
+def listener(loaded_filter: Any) -> int:
+    """Where the calls that the filter holds are announced. The binding has no method for it."""
+    return int(seccomp._libseccomp.seccomp_notify_fd(loaded_filter._filter))
+
+
 def _always() -> Iterator[Rule]:
     yield from ((seccomp.ERRNO(0), name) for name in _IGNORED.split())
     yield from ((_REFUSE, name) for name in _REFUSED.split())

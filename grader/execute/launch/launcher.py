@@ -27,7 +27,7 @@ def python_command(module: str, *arguments: str) -> list[str]:
     """Run `main()` of one of our modules, with this very installation and nothing of the cwd."""
     path = [*installation.python_libraries(), str(Path(__file__).parents[3])]
     code = f"import sys; sys.path[:] = {path!r}; from {module} import main; sys.path.pop(); main()"
-    return [sys.executable, "-P", "-c", code, *arguments]
+    return [sys.executable, "-c", code, *arguments]
 
 
 class Launcher:
@@ -38,6 +38,7 @@ class Launcher:
         if len(os.fsencode(temp)) > _MAX_TEMP_PATH and sys.platform != "win32":
             temp = "/tmp"
         self.scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=temp)).resolve()
+        self.forks = fork
         self._lock = threading.Lock()
         # Its own session keeps it from the terminal's signals: it must outlive us to clean up.
         self._process = subprocess.Popen(

@@ -126,9 +126,9 @@ def _sweep(scratch: Path) -> None:
             folder = marker.parent.lstat()
             ours = folder.st_uid == scratch.stat().st_uid and not marker.parent.is_symlink()
             # Age matters too, since a server in another container has an id that we cannot see.
-            if ours and time.time() - folder.st_mtime > 24 * 3600:
-                if not psutil.pid_exists(int(marker.read_text(encoding="ascii"))):
-                    remove_tree(marker.parent)
+            stale = ours and time.time() - folder.st_mtime > 24 * 3600
+            if stale and not psutil.pid_exists(int(marker.read_text(encoding="ascii"))):
+                remove_tree(marker.parent)
 
 
 def main() -> None:

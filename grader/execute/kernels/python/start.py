@@ -1,5 +1,6 @@
 """Becoming a Python kernel, in a fork or in a fresh process."""
 
+# mypy: disable-error-code="no-untyped-call"
 import importlib
 import io
 import os
@@ -16,6 +17,7 @@ from ipykernel.iostream import IOPubThread  # noqa: E402
 from traitlets.config import Config  # noqa: E402
 
 from grader.execute.kernels.python.agent import Agent  # noqa: E402
+from grader.execute.kernels.python.figures import render_figures_quickly  # noqa: E402
 from grader.execute.kernels.python.habits import tolerate_habits  # noqa: E402
 from grader.execute.kernels.python.shell import CappedStream, Kernel  # noqa: E402
 from grader.execute.launch.folder import Folder  # noqa: E402
@@ -26,7 +28,7 @@ class _App(kernelapp.IPKernelApp):
     def init_iopub(self, context: Any) -> None:
         """Without the TCP socket on which child processes would send what they print."""
         vars(kernelapp)["IOPubThread"] = lambda socket, pipe, **rest: IOPubThread(socket, **rest)
-        super().init_iopub(context)  # type: ignore[no-untyped-call]
+        super().init_iopub(context)
 
     def init_heartbeat(self) -> None:
         """The grader watches the process itself."""
@@ -67,11 +69,10 @@ def serve(folder: Folder) -> None:
     app.initialize([])
     shell: Any = app.shell
     shell.attach(Agent(folder, shell.user_ns, ignored=set(shell.user_ns)))
-    if "" not in sys.path:
-        sys.path.append("")
+    render_figures_quickly()
     tolerate_habits()
     os.dup2(1, 2)  # The log is only for a failure to start.
-    app.start()  # type: ignore[no-untyped-call]
+    app.start()
 
 
 def main() -> None:

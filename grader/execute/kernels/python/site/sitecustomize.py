@@ -4,6 +4,7 @@ The C library keeps it in /dev/shm, which all programs share and a confined kern
 Python runs this file in every interpreter that such a kernel starts, by its name.
 """
 
+# mypy: disable-error-code="import-not-found"
 import _multiprocessing
 import _posixshmem
 import ctypes
