@@ -106,11 +106,12 @@ def feedback(graded: Graded, assignment: Assignment, lang: str, reveal: Reveal) 
             follows.get(name),
         )
         for number, (name, scored) in enumerate(record.questions.items(), 1)
-        if name in graded.judgements or scored.marked or scored.comment
+        if (graded.run and graded.judgements) or scored.marked or scored.comment
     }
     happened = incidents(graded.run, graded.notebook)
     opening = _opening(record, to_fix, questions, happened)
-    about_score = _about_score(record, told=bool(happened) or record.message in opening.text)
+    at_a_cell = graded.run and (graded.run.problem is None or graded.run.problem_cell in happened)
+    about_score = _about_score(record, told=bool(at_a_cell) or record.message in opening.text)
     return Feedback(
         sheet.title,
         record.name,

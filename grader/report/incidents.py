@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from grader.execute.run import CellError, Run
 from grader.i18n import Message, say
-from grader.report.text import as_printed, clip, visible
+from grader.report.text import clip, visible
 from grader.submissions.submission import Notebook
 
 MOST_SHOWN = 10
@@ -48,7 +48,7 @@ def incidents(run: Run | None, notebook: Notebook | None) -> dict[int, Incident]
         return {}
     found = {error.cell: _raised(error, notebook) for error in reversed(run.errors)}
     if run.problem and (cell := run.problem_cell) is not None:
-        title = say("The notebook stopped in cell {cell}", cell=cell + 1)
+        title = say("The run was cut short at cell {cell}", cell=cell + 1)
         excerpts = found[cell].excerpts if cell in found else _opening(notebook, cell)
         found[cell] = Incident(cell, title, excerpts, problem=run.problem)
     return dict(sorted(found.items()))
@@ -62,7 +62,7 @@ def _raised(error: CellError, notebook: Notebook) -> Incident:
         for cell, line in frames
         if line in (lines := _lines(notebook, cell, line - _LINES_BEFORE, line + _LINES_AFTER))
     )
-    said = ": ".join(filter(None, [error.name, as_printed(error.text)]))
+    said = ": ".join(filter(None, [error.name, error.text.strip()]))
     return Incident(
         error.cell,
         say("Cell {cell} raised an error", cell=error.cell + 1),

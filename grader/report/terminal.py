@@ -34,11 +34,7 @@ def show(
 ) -> None:
     """The score and the first thing to fix come last, where the reader's eye is."""
     told = feedback(graded, assignment, lang, reveal)
-    with console.capture() as captured:
-        console.print(Group(*_Writer(lang).report(told)), width=min(console.width, _WIDEST))
-    # An old Windows console has no ticks or Greek letters, which must not end the command.
-    text = captured.get().encode(console.encoding, "replace").decode(console.encoding)
-    console.file.write(text)
+    console.print(Group(*_Writer(lang).report(told)), width=min(console.width, _WIDEST))
 
 
 class _Writer:

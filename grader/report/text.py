@@ -2,7 +2,6 @@
 
 import re
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 # Controls drive a terminal, direction marks reorder what follows them, and lone surrogates
 # cannot be encoded.
 _ACTIVE = re.compile(
@@ -13,12 +12,6 @@ _ACTIVE = re.compile(
 def visible(text: str) -> str:
     """Spell out the characters that would act instead of showing."""
     return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
-
-
-def as_printed(stream: str) -> str:
-    """What a console would have left on screen: no colour codes, progress bars at their end."""
-    lines = _COLOUR_CODE.sub("", stream).split("\n")
-    return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines).rstrip()
 
 
 def clip(text: str, limit: int) -> str:
