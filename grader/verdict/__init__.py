@@ -1,6 +1,9 @@
 """Judging draws, and their summaries, against a target: arrays in, verdict out."""
 
+from grader.verdict.convert import as_target, weighted_target
+from grader.verdict.judge import judge_draws
 from grader.verdict.margin import Margin
+from grader.verdict.mistakes import GENERIC_MISTAKES, GenericMistake
 from grader.verdict.results import (
     DependenceEvidence,
     Explanation,
@@ -9,16 +12,25 @@ from grader.verdict.results import (
     SummaryVerdict,
     Verdict,
 )
+from grader.verdict.summaries import judge_summary
 from grader.verdict.target import Target, ks_distance
+from grader.verdict.words import explain
 
 __all__ = [
+    "GENERIC_MISTAKES",
     "DependenceEvidence",
     "Explanation",
+    "GenericMistake",
     "Margin",
     "ParameterEvidence",
     "Statistic",
     "SummaryVerdict",
     "Target",
     "Verdict",
+    "as_target",
+    "explain",
+    "judge_draws",
+    "judge_summary",
     "ks_distance",
+    "weighted_target",
 ]

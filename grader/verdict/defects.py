@@ -1,0 +1,125 @@
+"""Faults that fail a chain whatever the tests say: NaN, impossible values, and standing still."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.answers.values import Floats
+from grader.i18n import Message, say
+from grader.verdict.measure import Column, Measures
+from grader.verdict.order import distinct_draws
+from grader.verdict.target import Target
+
+_TOLERATED_OUTSIDE = 0.001
+
+
+@dataclass(frozen=True)
+class Defect:
+    mistake: str
+    note: Message
+
+
+def not_finite(chains: Sequence[Floats], target: Target) -> Defect | None:
+    count = sum(np.count_nonzero(~np.isfinite(chain).all(axis=1)) for chain in chains)
+    if not count:
+        return None
+    which = next(i for i, chain in enumerate(chains) if not np.isfinite(chain).all())
+    row, column = np.argwhere(~np.isfinite(chains[which]))[0]
+    note = say(
+        "Draws that are NaN or infinite: {count:,} of {size:,}. The first is draw {draw:,} of "
+        "chain {chain}, in `{name}`.",
+        count=int(count),
+        size=sum(map(len, chains)),
+        draw=int(row) + 1,
+        chain=which + 1,
+        name=target.names[column],
+    )
+    return Defect("nan-in-chain", note)
+
+
+def stuck(
+    chains: Sequence[Floats], measures: Measures, target: Target, independent: bool
+) -> Defect | None:
+    for i, (name, column) in enumerate(zip(target.names, measures.columns, strict=True)):
+        tally = column.tally
+        if _has_few_values(column):
+            note = say(
+                "The chain is stuck. Distinct values of `{name}` in {size:,} draws: {count:,}.",
+                name=name,
+                size=tally.size,
+                count=len(tally.values),
+            )
+        elif not independent and (frozen := _frozen_draws(chains, i, column)):
+            note = say(
+                "The chain is stuck: `{name}` stops moving for good, and {share:.0%} of the draws "
+                "come after that.",
+                name=name,
+                share=frozen / tally.size,
+            )
+        elif _creeps(column, target.margins[i].scale):
+            note = say(
+                "The chain is stuck: `{name}` hardly moves, and reaches almost none of the "
+                "posterior.",
+                name=name,
+            )
+        else:
+            continue
+        return Defect("stuck", note)
+    return None
+
+
+def outside_support(
+    chains: Sequence[Floats], measures: Measures, target: Target, independent: bool
+) -> Defect | None:
+    starts = np.cumsum([len(chain) for chain in chains])[:-1]
+    for name, column in zip(target.names, measures.columns, strict=True):
+        tally = column.tally
+        if not tally.impossible.any():
+            continue
+        parts = np.split(tally.impossible[tally.index], starts)
+        # A chain may start at an impossible point, and stay until its first move.
+        count = sum(
+            np.count_nonzero(part[0 if independent else np.argmin(part) :]) for part in parts
+        )
+        if count > max(2, _TOLERATED_OUTSIDE * tally.size):
+            note = say(
+                "{count:,} of the {size:,} draws of `{name}` have values that it cannot take, "
+                "such as {value:.4g}.",
+                count=int(count),
+                size=tally.size,
+                name=name,
+                value=float(tally.values[np.argmax(tally.counts * tally.impossible)]),
+            )
+            return Defect("outside-support", note)
+    return None
+
+
+def _has_few_values(column: Column) -> bool:
+    tally = column.tally
+    if len(tally.values) == 1:
+        chance = float(tally.high[0] - tally.low[0]) ** tally.size
+        return tally.size >= 10 and chance < 1e-9
+    worth = distinct_draws(tally)
+    return (tally.size >= 100 and worth < 6) or (worth < 15 and worth < 0.002 * tally.size)
+
+
+def _frozen_draws(chains: Sequence[Floats], parameter: int, column: Column) -> int:
+    """Draws in final runs far longer than the others, if they are a good part of the whole."""
+    runs = 1 + np.count_nonzero(np.diff(column.tally.index))
+    least = max(100, 100 * column.tally.size / runs)
+    frozen = 0
+    for chain in chains:
+        x = chain[::-1, parameter]
+        length = int(np.argmax(x != x[0])) or len(x)
+        frozen += length if length >= least else 0
+    return frozen if frozen >= 0.2 * column.tally.size else 0
+
+
+def _creeps(column: Column, scale: float) -> bool:
+    tally = column.tally
+    first, last = tally.positions([0.05, 0.95])
+    if tally.size < 200 or tally.high[last] - tally.low[first] > 0.05:
+        return False
+    width = (tally.values[last] - tally.values[first]) / scale
+    return bool(width < 0.003 or (width < 0.2 and column.ess < 20))

@@ -1,0 +1,61 @@
+"""How many independent draws a correlated sequence is worth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import fft
+
+from grader.answers.values import Floats
+
+MAX_BLOCKS = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class Averages:
+    """Several features of the draws, each of mean 0 and variance 1 under the target."""
+
+    mean: Floats
+    variance: Floats
+    ess: Floats
+
+
+def block_length(size: int) -> int:
+    return -(-size // MAX_BLOCKS)
+
+
+def average(features: Floats) -> Averages:
+    """`features` is (feature, draw)."""
+    count, size = features.shape
+    length = block_length(size)
+    blocks = features[:, : size - size % length].reshape(count, -1, length).mean(axis=2)
+    mean = features.mean(axis=1)
+    variance = np.maximum(np.einsum("ij,ij->i", features, features) / size - mean**2, 0)
+    return Averages(mean, variance, effective_sizes(blocks, variance, size))
+
+
+def effective_sizes(blocks: Floats, variance: Floats, size: int) -> Floats:
+    """Geyer's initial monotone sequence estimate, from each row's block means. At most `size`."""
+    count = blocks.shape[1]
+    if count < 4:
+        return np.full(len(blocks), float(size))
+    covariance = autocovariance(blocks)
+    pairs = covariance[:, : count - 1 : 2] + covariance[:, 1::2]
+    pairs = np.minimum.accumulate(np.maximum(pairs, 0), axis=1)
+    variance_of_mean = (2 * pairs.sum(axis=1) - covariance[:, 0]) / count
+    ess = np.clip(variance / np.maximum(variance_of_mean, 1e-100), 1, size)
+    return np.where(variance > 1e-10, ess, size)
+
+
+def autocovariance(rows: Floats) -> Floats:
+    count = rows.shape[-1]
+    padded = fft.next_fast_len(2 * count, real=True)
+    spectrum = fft.rfft(rows - rows.mean(axis=-1, keepdims=True), padded)
+    power = spectrum.real**2 + spectrum.imag**2
+    return np.asarray(fft.irfft(power, padded)[..., :count] / count)
+
+
+def lag_one(x: Floats) -> float:
+    """The correlation of successive values; 1 if they never change."""
+    centred = x - x.mean()
+    total = centred @ centred
+    return float(centred[1:] @ centred[:-1] / total) if total > 0 else 1.0

@@ -1,0 +1,104 @@
+"""From chains to a verdict."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from grader.answers.values import Floats
+from grader.verdict import defects, diagnosis, tuning
+from grader.verdict.layout import Layout, untangle
+from grader.verdict.results import Verdict
+from grader.verdict.target import Target
+from grader.verdict.trial import Trial, attempt
+
+ENOUGH_ESS = 2000
+"""What `inconclusive` asks for: right draws of this effective size all but always pass."""
+_HARMLESS_START = 0.02
+
+
+def judge_draws(
+    chains: Sequence[Floats],
+    target: Target,
+    *,
+    burn_in: int = 0,
+    independent: bool = False,
+    markov: bool = False,
+    mistakes: Mapping[str, Callable[[], Target]] | None = None,
+    prior: Callable[[], Target] | None = None,
+) -> Verdict:
+    """Judge (draws, parameters) chains, each in sampling order unless `independent`.
+
+    `markov` says that a Markov chain was asked for. `mistakes` and `prior` are called only for
+    draws that do not pass.
+    """
+    chains = tuple(np.asarray(chain, dtype=float) for chain in chains if len(chain))
+    if not chains:
+        return Verdict("inconclusive", target, chains, more_iterations=ENOUGH_ESS)
+    if defect := defects.not_finite(chains, target):
+        return Verdict("fail", target, chains, mistake=defect.mistake, notes=(defect.note,))
+    # Squares of the largest numbers would overflow, and any target is left far behind by here.
+    chains = tuple(np.clip(chain, -1e150, 1e150) for chain in chains)
+    layout = Layout(chains) if independent else untangle(chains)
+    trial = _after_burn_in(layout.chains, target, burn_in, independent)
+
+    start = 0 if independent or trial.passes else diagnosis.transient(trial)
+    settled = trial.without(start) if start else None
+    if settled and settled.passes and start * len(trial.chains) <= _HARMLESS_START * trial.size:
+        trial = settled
+
+    verdict = _verdict(trial, layout, markov)
+    if trial.passes:
+        return verdict
+    finding = diagnosis.diagnose(trial, settled, mistakes or {}, prior)
+    verdict = replace(verdict, mistake=finding.mistake, notes=finding.notes)
+    if trial.status == "inconclusive":
+        verdict = replace(verdict, more_iterations=_more_iterations(verdict))
+    if finding.mistake in (None, "stuck") and (advice := tuning.advise(trial)):
+        if trial.status == "inconclusive" or finding.mistake:
+            mistake = finding.mistake or advice.mistake
+            verdict = replace(verdict, mistake=mistake, step_factor=advice.factor)
+    return verdict
+
+
+def _after_burn_in(
+    chains: tuple[Floats, ...], target: Target, burn_in: int, independent: bool
+) -> Trial:
+    """The student may have dropped the burn-in already, and must lose nothing by it."""
+    longest = max(map(len, chains))
+    if not burn_in or longest < burn_in + 20:
+        return attempt(chains, target, independent=independent)
+    trial = attempt(chains, target, burn_in, independent=independent)
+    if trial.status == "inconclusive" and burn_in > longest / 20:
+        whole = attempt(chains, target, independent=independent)
+        return whole if whole.passes else trial
+    return trial
+
+
+def _verdict(trial: Trial, layout: Layout, markov: bool) -> Verdict:
+    measures, order = trial.measures, trial.measures.trust.order
+    if trial.status != "inconclusive" and np.isinf(measures.trust.to_fail):
+        order = "kept"
+    if layout.had_copies or measures.trust.copies > 1:
+        order = "repeated"
+    unordered = not measures.in_sequence and order == "kept" and trial.size >= 200
+    return Verdict(
+        trial.status,
+        trial.target,
+        layout.chains,
+        trial.burn_in,
+        trial.ruling.parameters,
+        trial.ruling.dependence,
+        acceptance_rate=tuning.acceptance_rate(trial),
+        order="ignored" if trial.independent and order == "kept" else order,
+        walkers=layout.walkers,
+        looks_independent=markov and unordered,
+    )
+
+
+def _more_iterations(verdict: Verdict) -> int:
+    """Rounded up to two digits, which is more than the effective size is known to."""
+    more = verdict.size * max(1.0, ENOUGH_ESS / verdict.ess - 1)
+    unit = 10 ** max(0, int(math.log10(more)) - 1)
+    return int(math.ceil(more / unit) * unit)

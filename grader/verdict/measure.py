@@ -1,0 +1,115 @@
+"""Everything that the rule needs to know of some draws."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grader.answers.values import Floats
+from grader.verdict import order
+from grader.verdict.dependence import Joint, joint_features
+from grader.verdict.ess import Averages, average, lag_one
+from grader.verdict.features import standard_features
+from grader.verdict.margin import Margin
+from grader.verdict.tally import Tally, tally
+from grader.verdict.target import Target
+
+_MOST_UNSEEN = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One parameter's draws."""
+
+    tally: Tally
+    averages: Averages
+    ess: float
+    """Of the slowest feature, or of the ranks."""
+    lag_one: float
+    """The correlation of successive ranks."""
+    unseen: float
+    """By how much the effective size may be overstated because a tail has not been visited."""
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    size: int
+    columns: tuple[Column, ...]
+    joint: Joint | None
+    trust: order.Trust
+    in_sequence: bool
+    """The draws show autocorrelation, from which their effective size was estimated."""
+
+
+def measure(chains: Sequence[Floats], target: Target, *, independent: bool = False) -> Measures:
+    """`chains` are finite, and hold at least one draw. They are laid end to end."""
+    draws = np.concatenate(chains)
+    size, count = draws.shape
+    tallies = [tally(x, margin) for x, margin in zip(draws.T, target.margins, strict=True)]
+    columns = [_column(*pair) for pair in zip(tallies, target.margins, strict=True)]
+    joint = None
+    if count > 1 and size > 1:
+        grids = tuple((t.grid, t.values[len(t.values) // 2] if t.grid else 0.0) for t in tallies)
+        joint = joint_features(draws, target, grids)
+
+    was_sorted = any(map(order.is_sorted, tallies))
+    noise = 3.5 / np.sqrt(size)
+    in_sequence = not (independent or was_sorted) and any(
+        abs(column.lag_one) > noise or column.ess < size / 2 for column in columns
+    )
+    if in_sequence:
+        trust = _least([order.trust_in_sequence(t) for t in tallies])
+    else:
+        trust = _least(
+            [
+                order.trust_without_sequence(t, count, margin.ess)
+                for t, margin in zip(tallies, target.margins, strict=True)
+                if not (independent and t.tied)
+            ]
+        )
+    if was_sorted and not independent:
+        trust = order.Trust("sorted", min(size, order.UNKNOWN_ESS), order.UNKNOWN_ESS)
+    if independent or was_sorted:
+        columns = [
+            replace(column, averages=_full(column.averages, size), ess=size, lag_one=0, unseen=1)
+            for column in columns
+        ]
+        joint = joint and replace(joint, averages=_full(joint.averages, size))
+    return Measures(size, tuple(columns), joint, trust, in_sequence)
+
+
+def _column(tally: Tally, margin: Margin) -> Column:
+    # Ranks show how a chain mixes even where it is so far off that its features never change.
+    ranks = (np.cumsum(tally.counts) - tally.counts / 2) / tally.size
+    by_value = np.vstack([standard_features(tally.low, tally.high, margin), ranks])
+    rows = by_value.take(tally.index, axis=1)
+    found = average(rows)
+    averages = Averages(found.mean[:3], found.variance[:3], found.ess[:3])
+    ess = float(found.ess.min())
+    unseen = min(_unseen(tally, margin), tally.size / ess)
+    return Column(tally, averages, ess, lag_one(rows[3]), unseen)
+
+
+def _unseen(tally: Tally, margin: Margin) -> float:
+    """A random walk takes a time to cross its target that grows with the target's variance.
+
+    One that has yet to find a long tail measures its time on the part that it knows.
+    """
+    points = margin.ppf(np.linspace(0.005, 0.995, 199))
+    own = np.clip(tally.values, points[0], points[-1])
+    own = own - own @ tally.counts / tally.size
+    variance = (own * own) @ tally.counts / tally.size
+    return float(np.clip(points.var() / variance, 1, _MOST_UNSEEN)) if variance > 0 else 1.0
+
+
+def _full(averages: Averages, size: int) -> Averages:
+    return replace(averages, ess=np.full(len(averages.ess), float(size)))
+
+
+def _least(trusts: list[order.Trust]) -> order.Trust:
+    trusts = trusts or [order.Trust()]
+    return replace(
+        min(trusts, key=lambda trust: trust.to_pass),
+        to_fail=min(trust.to_fail for trust in trusts),
+        copies=min(trust.copies for trust in trusts),
+    )

@@ -1,0 +1,131 @@
+"""The mistakes that any assignment's answers can show."""
+
+from dataclasses import dataclass
+
+from grader.i18n import Message, say
+
+
+@dataclass(frozen=True)
+class GenericMistake:
+    title: Message
+    hint: Message
+
+
+GENERIC_MISTAKES = {
+    "nan-in-chain": GenericMistake(
+        say("The draws hold NaN or infinities"),
+        say(
+            "Look at the step before the first bad draw. A usual cause is evaluating the "
+            "likelihood at an impossible value: test the prior first, and reject the proposal."
+        ),
+    ),
+    "stuck": GenericMistake(
+        say("The chain is stuck"),
+        say(
+            "Check the acceptance step: a log ratio is compared with the log of a uniform number, "
+            "and an accepted proposal replaces the current value. Then check the size of the "
+            "step, and that the density is not zero at the start."
+        ),
+    ),
+    "outside-support": GenericMistake(
+        say("Some draws are impossible"),
+        say("Give values that the model rules out a density of zero, so that none is accepted."),
+    ),
+    "burn-in-left-in": GenericMistake(
+        say("The burn-in was left in"),
+        say("Plot the trace, and drop the draws from before it settles, or start nearer the peak."),
+    ),
+    "only-accepted-moves": GenericMistake(
+        say("Only accepted moves were kept"),
+        say("When a proposal is rejected, record the current value again. The repeats count."),
+    ),
+    "step-too-small": GenericMistake(
+        say("The proposal's step is too small"),
+        say("Tiny moves are nearly all accepted but get nowhere. Aim to accept 20% to 50%."),
+    ),
+    "step-too-large": GenericMistake(
+        say("The proposal's step is too large"),
+        say("Long jumps are nearly all rejected, so the chain waits. Aim to accept 20% to 50%."),
+    ),
+    "prior-for-posterior": GenericMistake(
+        say("This is the prior, not the posterior"),
+        say("The data have had no effect. Check that the likelihood enters your calculation."),
+    ),
+    "too-wide": GenericMistake(
+        say("The draws are too spread out"),
+        say(
+            "Check that all the data count in full, that no variance stands for a standard "
+            "deviation, and that a rejected proposal records the current value again."
+        ),
+    ),
+    "too-narrow": GenericMistake(
+        say("The draws are not spread out enough"),
+        say(
+            "Check that no data count twice, that no variance stands for a standard deviation, "
+            "and that the sampler sometimes accepts a move to a lower density."
+        ),
+    ),
+    "shifted": GenericMistake(
+        say("The draws are centred in the wrong place"),
+        say(
+            "Check the data, the prior and how each distribution takes its parameters. A proposal "
+            "that is not symmetric, or a change of scale, needs its correction."
+        ),
+    ),
+    "missed-mode": GenericMistake(
+        say("A peak of the posterior is missing"),
+        say(
+            "Either your density lacks that peak, or it is right and the chain never crosses to "
+            "it. Plot the density; if the peak is there, propose longer jumps."
+        ),
+    ),
+    "wrong-dependence": GenericMistake(
+        say("The parameters do not vary together as they should"),
+        say(
+            "Keep each draw's parameters in one row: do not sample, sort or shuffle them apart. "
+            "When updating one at a time, use the newest values of the others."
+        ),
+    ),
+    "columns-swapped": GenericMistake(
+        say("The columns are in another order"),
+        say("Put the parameters in the order that the question gives, or name the columns."),
+    ),
+    "log-scale": GenericMistake(
+        say("The draws are on a log scale"),
+        say("Sampling a logarithm is fine. Transform the draws back before you hand them in."),
+    ),
+    "percent-for-fraction": GenericMistake(
+        say("A percentage was given for a fraction"),
+        say("Give probabilities and rates as numbers between 0 and 1."),
+    ),
+    "wrong-level": GenericMistake(
+        say("The interval has another level"),
+        say(
+            "A central interval leaves half of the rest in each tail. Libraries have defaults of "
+            "their own, such as 89% or 94%, so state the level."
+        ),
+    ),
+    "hpd-for-central": GenericMistake(
+        say("A highest-density interval was given for a central one"),
+        say("A central interval has equal tails: take two quantiles."),
+    ),
+    "central-for-hpd": GenericMistake(
+        say("A central interval was given for a highest-density one"),
+        say("Of all the intervals that hold the stated mass, take the shortest."),
+    ),
+    "wrong-summary": GenericMistake(
+        say("Another summary was given"),
+        say("The mean, the median and the mode of a skewed posterior differ."),
+    ),
+    "opposite-probability": GenericMistake(
+        say("This is the probability of the opposite event"),
+        say("Check the direction of the inequality."),
+    ),
+    "mode-of-continuous-draws": GenericMistake(
+        say("The commonest draw is not the mode"),
+        say(
+            "Continuous draws repeat only by accident, so counting them picks an arbitrary one. "
+            "Take the peak of a density estimate, or maximise the density itself."
+        ),
+    ),
+}

@@ -1,0 +1,109 @@
+"""What the draws are worth when their order cannot be trusted.
+
+Shuffling or sorting a chain hides its autocorrelation, but leaves its repeats and its uneven
+coverage of the target.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc, ndtri
+
+from grader.verdict.results import Order
+from grader.verdict.tally import Tally
+
+UNKNOWN_ESS = 50.0
+"""Draws whose order is lost fail only if so few independent ones would."""
+_BINS = 24
+
+
+@dataclass(frozen=True)
+class Trust:
+    order: Order = "kept"
+    to_pass: float = np.inf
+    """The largest effective size that may count towards a pass."""
+    to_fail: float = np.inf
+    """And towards a fail."""
+    copies: float = 1.0
+    """How many times over the chain holds each of its stretches."""
+
+
+def is_sorted(tally: Tally) -> bool:
+    steps = np.diff(tally.index)
+    return len(tally.values) >= 20 and bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def distinct_draws(tally: Tally) -> float:
+    """n²/Σm², where m counts each value's repeats: what the draws are worth at the very most."""
+    if tally.tied:
+        return float(tally.size)
+    squares = np.where(tally.chance_free(), tally.counts**2.0, tally.counts)
+    return tally.size**2 / float(squares.sum())
+
+
+def trust_in_sequence(tally: Tally) -> Trust:
+    """For draws whose autocorrelation shows."""
+    copies = 1.0
+    if not tally.tied:
+        starts = tally.index[np.flatnonzero(np.diff(tally.index, prepend=-1))]
+        free = tally.chance_free()
+        copies = max(1.0, np.count_nonzero(free[starts]) / max(1, np.count_nonzero(free)))
+    most = distinct_draws(tally)
+    return Trust("kept", most, most, copies if copies > 1.2 else 1.0)
+
+
+def trust_without_sequence(tally: Tally, parameters: int, target_ess: float) -> Trust:
+    """For draws that show no autocorrelation: independent ones, or a shuffled chain."""
+    repeats = _repeat_share(tally)
+    if repeats >= 0.05:
+        # A shuffled Metropolis chain. Its autocorrelation time follows from its acceptance rate;
+        # this bounds that of a random walk on a normal target, with room to spare.
+        time = 1.5 * parameters**2 * (1.5 / (1 - repeats) + 0.4 / repeats**2)
+        copies = np.gcd.reduce(tally.counts)
+        return Trust(
+            "shuffled", min(tally.size / time / copies, distinct_draws(tally)), UNKNOWN_ESS
+        )
+    if repeats:
+        return Trust("shuffled", distinct_draws(tally) / 2, UNKNOWN_ESS)
+    worth = _worth_by_unevenness(tally, target_ess)
+    if worth < tally.size:
+        # Unevenness may also be the student's error. Untied draws would show a chain's repeats.
+        return Trust("shuffled", worth, max(worth, 3 * UNKNOWN_ESS) if tally.tied else np.inf)
+    return Trust()
+
+
+def _repeat_share(tally: Tally) -> float:
+    """The share of draws that repeat another, beyond what a finite number of digits explains."""
+    if tally.tied or tally.size < 20:
+        return 0.0
+    counts = tally.counts[tally.chance_free()]
+    repeats = int(counts.sum()) - len(counts)
+    # On a thinly filled grid, two gaps in a row are equal about as often as two draws are.
+    gaps = np.diff(tally.values)
+    by_chance = np.count_nonzero(np.abs(np.diff(gaps)) < 1e-4 * gaps[1:])
+    excess = repeats - 2 * by_chance
+    return repeats / tally.size if excess >= max(8, 0.01 * tally.size) else 0.0
+
+
+def _worth_by_unevenness(tally: Tally, target_ess: float) -> float:
+    """The effective size that the scatter of a histogram about a smooth curve implies.
+
+    A wrong location, spread or skew bends the curve. Only hidden autocorrelation, or an error
+    with sharp edges, scatters the counts about it.
+    """
+    ends = np.unique(tally.positions(list(np.linspace(0, 1, _BINS + 1)[1:])))
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    counts = np.add.reduceat(tally.counts, starts)
+    edges = np.concatenate([tally.low[:1], tally.high[ends]])
+    mass = np.diff(edges)
+    if len(counts) < 7 or counts.min() < 5 or mass.min() <= 0:
+        return np.inf
+    z = ndtri(np.clip((edges[1:] + edges[:-1]) / 2, 1e-12, 1 - 1e-12))
+    weights = 1 / np.sqrt(1 / counts + 1 / (mass * target_ess))
+    design = np.vander((z - z.mean()) / z.std(), 4) * weights[:, None]
+    observed = np.log(counts / mass) * weights
+    misfit = observed - design @ np.linalg.lstsq(design, observed, rcond=None)[0]
+    scatter, freedom = float(misfit @ misfit), len(counts) - 4
+    if chdtrc(freedom, scatter) > 1e-4:
+        return np.inf
+    return 1.5 * tally.size / (scatter - freedom)

@@ -1,0 +1,169 @@
+"""The rule. Draws fail if they show an error, and pass only if they also rule one out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri, stdtr, stdtrit
+
+from grader.answers.values import Floats
+from grader.verdict.dependence import Joint
+from grader.verdict.ess import Averages
+from grader.verdict.margin import Margin
+from grader.verdict.measure import Column, Measures
+from grader.verdict.results import DependenceEvidence, Outcome, ParameterEvidence
+from grader.verdict.target import Target
+
+ALPHA = 0.001
+"""The chance of failing right draws, shared among all the tests."""
+HARMLESS_MEAN = 0.025
+HARMLESS_DISTANCE = 0.01
+"""Errors up to these never fail, however long the chain."""
+
+LEAST_ESS = 400
+LARGEST_DISTANCE = 0.05
+LARGEST_MEANS = np.array([0.125, 0.2, 0.2])
+"""Of location, spread and skew. A pass bounds each error below these, with 90% confidence."""
+LARGEST_LINEAR = 0.2
+LARGEST_CURVED = 0.3
+_CONFIDENCE = 1.28
+
+# How a joint target's ALPHA is shared.
+_MARGINS, _LINEAR, _CURVED = 0.5, 0.35, 0.15
+
+
+@dataclass(frozen=True)
+class Ruling:
+    status: Outcome
+    parameters: tuple[ParameterEvidence, ...]
+    dependence: DependenceEvidence | None
+    misfit: float
+    """The largest departure of any feature, in standard errors, with nothing forgiven."""
+
+
+@dataclass(frozen=True)
+class _Sizes:
+    """How a feature's estimated effective size counts, for each of the two decisions."""
+
+    measures: Measures
+    target_ess: float
+    unseen: float
+
+    def to_pass(self, ess: Floats) -> Floats:
+        return self._with_target(self.own(ess))
+
+    def to_fail(self, ess: Floats) -> Floats:
+        trust = self.measures.trust
+        return self._with_target(np.minimum(ess / trust.copies / self.unseen, trust.to_fail))
+
+    def own(self, ess: Floats) -> Floats:
+        return np.minimum(ess / self.measures.trust.copies, self.measures.trust.to_pass)
+
+    def freedom(self) -> float:
+        """Student's t allows for the error in the effective size itself."""
+        least = min(column.ess for column in self.measures.columns) / self.measures.trust.copies
+        if not self.measures.in_sequence:
+            return max(1.0, min(least, self.measures.trust.to_fail) / 3)
+        return max(1.0, least / 10)
+
+    def _with_target(self, ess: Floats) -> Floats:
+        return 1 / (1 / ess + 1 / self.target_ess)
+
+
+def decide(measures: Measures, target: Target) -> Ruling:
+    share = (_MARGINS if measures.joint else 1) / (4 * len(target.margins))
+    rulings = [
+        _margin(name, column, margin, _Sizes(measures, margin.ess, column.unseen), share)
+        for name, column, margin in zip(target.names, measures.columns, target.margins, strict=True)
+    ]
+    parameters = tuple(evidence for evidence, _ in rulings)
+    statuses = {evidence.status for evidence in parameters}
+    misfit = max(misfit for _, misfit in rulings)
+    dependence = None
+    if measures.joint:
+        sizes = _Sizes(measures, target.draws_ess, 1.0)
+        dependence = _dependence(measures.joint, sizes)
+        statuses.add(dependence.status)
+    status = _outcome("fail" in statuses, statuses == {"pass"})
+    return Ruling(status, parameters, dependence, misfit)
+
+
+def _margin(
+    name: str, column: Column, margin: Margin, sizes: _Sizes, share: float
+) -> tuple[ParameterEvidence, float]:
+    averages, distance, freedom = column.averages, column.tally.distance(), sizes.freedom()
+    level = ALPHA * share
+    # The Dvoretzky-Kiefer-Wolfowitz band, as so many standard errors.
+    band = np.sqrt(np.log(2 / level) / (2 * sizes.to_fail(np.array(column.ess))))
+    error = float(band / -ndtri(level / 2))
+    threshold = HARMLESS_DISTANCE - error * stdtrit(freedom, level / 2)
+    excess = max(_excess(averages, sizes).max(), (distance - HARMLESS_DISTANCE) / error)
+    p_value = _p_value(excess, freedom, share)
+
+    proven = (
+        sizes.own(averages.ess)[0] >= LEAST_ESS
+        and sizes.own(np.array(column.ess)) >= LEAST_ESS / 4
+        and distance <= LARGEST_DISTANCE
+        and (_upper_bounds(averages, sizes) <= LARGEST_MEANS).all()
+    )
+    status = _outcome(p_value < ALPHA, bool(proven))
+    low, median, high = column.tally.values[column.tally.positions([0.1587, 0.5, 0.8413])]
+    scale = margin.scale or 1.0
+    ess = float(sizes.own(np.array(column.ess)))
+    if status == "fail" and np.isinf(sizes.measures.trust.to_fail):
+        ess = column.ess  # the unevenness that would have capped it is the error itself
+    evidence = ParameterEvidence(
+        name,
+        status,
+        distance,
+        min(1.0, float(threshold)),
+        ess,
+        p_value,
+        shift=float(median - margin.ppf(0.5)) / scale,
+        spread=float(high - low) / 2 / scale,
+    )
+    misfit = np.abs(averages.mean) / _errors(averages, sizes.to_pass(averages.ess))
+    return evidence, float(misfit.max())
+
+
+def _dependence(joint: Joint, sizes: _Sizes) -> DependenceEvidence:
+    linear = joint.linear
+    shares = np.where(linear, _LINEAR / linear.sum(), _CURVED / (~linear).sum())
+    excess = _excess(joint.averages, sizes)
+    worst = [int(np.argmax(np.where(linear == kind, excess, -np.inf))) for kind in (True, False)]
+    p_value = min(_p_value(excess[i], sizes.freedom(), shares[i]) for i in worst)
+    limits = np.where(linear, LARGEST_LINEAR, LARGEST_CURVED)
+    proven = (_upper_bounds(joint.averages, sizes) <= limits).all()
+    # Whitening spreads one pair's error over others, so a plain correlation says best where it is.
+    gaps = np.abs(joint.correlation - joint.expected)
+    pair = np.unravel_index(gaps.argmax(), gaps.shape)
+    if gaps.max() < 0.15:
+        pair = tuple(joint.pairs[np.argmax(excess)])
+    i, j = sorted(map(int, pair))
+    return DependenceEvidence(
+        _outcome(p_value < ALPHA, bool(proven)),
+        (i, j),
+        float(joint.correlation[i, j]),
+        float(joint.expected[i, j]),
+        p_value,
+    )
+
+
+def _errors(averages: Averages, ess: Floats) -> Floats:
+    return np.sqrt(np.maximum(averages.variance, 1) / ess)
+
+
+def _excess(averages: Averages, sizes: _Sizes) -> Floats:
+    """How many standard errors each feature lies beyond a harmless error."""
+    return (np.abs(averages.mean) - HARMLESS_MEAN) / _errors(averages, sizes.to_fail(averages.ess))
+
+
+def _upper_bounds(averages: Averages, sizes: _Sizes) -> Floats:
+    return np.abs(averages.mean) + _CONFIDENCE * _errors(averages, sizes.to_pass(averages.ess))
+
+
+def _p_value(excess: float, freedom: float, share: float) -> float:
+    return min(1.0, float(2 * stdtr(freedom, -excess) / share))
+
+
+def _outcome(refuted: bool, proven: bool) -> Outcome:
+    return "fail" if refuted else "pass" if proven else "inconclusive"

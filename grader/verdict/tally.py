@@ -1,0 +1,88 @@
+"""One parameter's draws, counted by value and placed on the target's probability scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.answers.values import Floats
+from grader.verdict.margin import Margin
+
+_COARSEST_GRID = 0.8  # in standard deviations: coarser draws are judged as they stand
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Each distinct value stands for a cell of the target's mass, from `low` to `high`.
+
+    The cell has no width unless the target is discrete or the draws are rounded.
+    """
+
+    values: Floats
+    counts: NDArray[np.intp]
+    index: NDArray[np.intp]
+    """Which value each draw has, in sampling order."""
+    low: Floats
+    high: Floats
+    impossible: NDArray[np.bool_]
+    """Values outside the target's support."""
+    grid: float
+    """The spacing to which a continuous parameter's draws were rounded, or 0."""
+    tied: bool
+    """Equal draws are to be expected, so they say nothing of rejected moves."""
+
+    @property
+    def size(self) -> int:
+        return len(self.index)
+
+    def distance(self) -> float:
+        """The Kolmogorov-Smirnov distance."""
+        reached = np.cumsum(self.counts) / self.size
+        before = reached - self.counts / self.size
+        return float(max(np.abs(reached - self.high).max(), np.abs(before - self.low).max()))
+
+    def positions(self, q: list[float]) -> NDArray[np.intp]:
+        """Where among the values the draws' quantiles lie."""
+        return np.searchsorted(np.cumsum(self.counts), np.multiply(q, self.size))
+
+    def chance_free(self) -> NDArray[np.bool_]:
+        """Values that two independent draws would hardly ever share."""
+        return (self.high - self.low) * self.size < 0.1
+
+
+def tally(draws: Floats, margin: Margin) -> Tally:
+    values, index, counts = np.unique(draws, return_inverse=True, return_counts=True)
+    if margin.discrete:
+        low, high = margin.below(values), margin.cdf(values)
+        tabulated = (margin.knots[0] <= values) & (values <= margin.knots[-1])
+        outside = (values < margin.lower) | (values > margin.upper)
+        impossible = (low == high) & (outside | tabulated) & np.isinf(margin.ess)
+        return Tally(values, counts, index, low, high, impossible, 0.0, True)
+    left, right, on_grid = half_widths(values)
+    grid = 2 * float(np.quantile(right, 0.25)) if on_grid else 0.0
+    if grid > _COARSEST_GRID * margin.scale:
+        left, right, on_grid, grid = 0 * left, 0 * right, False, 0.0
+    low, high = margin.below(values - left), margin.cdf(values + right)
+    slack = 1e-6 * margin.scale
+    impossible = (values + right < margin.lower - slack) | (values - left > margin.upper + slack)
+    return Tally(values, counts, index, low, high, impossible, grid, on_grid)
+
+
+def half_widths(values: Floats) -> tuple[Floats, Floats, bool]:
+    """How far each sorted value's rounding cell reaches to either side, and whether they fill a grid.
+
+    Equal gaps show decimals, significant digits and a grid approximation's points alike.
+    """
+    gaps = np.diff(values)
+    if len(gaps) < 4:
+        return np.zeros(len(values)), np.zeros(len(values)), False
+    equal = np.count_nonzero(np.abs(np.diff(gaps)) < 0.01 * gaps[1:])
+    if equal >= max(3, 0.08 * len(gaps)):
+        # A gap wider than both its neighbours is a hole, which no cell may cover.
+        padded = np.pad(gaps, 1, mode="reflect")
+        reach = np.pad(np.minimum(gaps, np.maximum(padded[:-2], padded[2:])) / 2, 1, mode="edge")
+        return reach[:-1], reach[1:], True
+    # A fine grid, thinly filled, still matters where the density is singular.
+    least = gaps.min()
+    reach = np.full(len(values), least / 2 if np.sum(gaps < 1.001 * least) >= 4 else 0.0)
+    return reach, reach, False
