@@ -13,7 +13,7 @@ from grader.execute import problems
 from grader.execute.job import Job
 from grader.execute.launch.folder import Folder
 from grader.execute.launch.installation import python_libraries
-from grader.execute.libraries import is_lacking
+from grader.execute.libraries import is_lacking, missing_libraries
 from grader.execute.outputs import Outputs
 from grader.execute.run import Answer, CellError, Run, Variable
 from grader.execute.wire import MALFORMED, MAX_HEADER, clean, unpack
@@ -72,6 +72,9 @@ class Findings:
             self._errors[cell] = CellError(cell, name, text, lines)
             if (library := error["library"]) and is_lacking(library, self._job.notebook.kernel):
                 self._missing[library] = None
+            if "could not find function" in text:  # R's require() fails without an error.
+                absent = missing_libraries(self._job.notebook)
+                self._missing |= {library.name: None for library in absent if library.install}
             return self._errors[cell]
         return None
 

@@ -1,5 +1,6 @@
 """What goes into a kernel."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -28,7 +29,13 @@ class Limits:
     """Bytes, beyond what the kernel holds before the first cell."""
     disk: int = 2**30
     """Bytes in the submission's folder."""
-    processes: int = 200
+    processes: int = 100 + (os.cpu_count() or 0)
+    """Room for a pool with a worker on each core."""
+
+    @property
+    def slack(self) -> int:
+        """Bytes beyond `memory`, where a cell is interrupted, before nothing more is granted."""
+        return min(256 * 2**20, self.memory // 4)
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from typing import Any, Literal
 import psutil
 import zmq.asyncio
 from jupyter_client.asynchronous.client import AsyncKernelClient
+from jupyter_client.session import Session
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionComplete
 from nbformat import NotebookNode
@@ -27,14 +28,13 @@ from grader.execute.launch.family import Family
 from grader.execute.launch.folder import remove_tree
 from grader.execute.launch.launcher import Launcher, LaunchError
 from grader.execute.launch.recipes import recipe
-from grader.execute.watch import MEMORY_SLACK, Excess, Watch
+from grader.execute.watch import TICK, Excess, Watch
 from grader.execute.wire import MALFORMED
 
 Fault = Excess | Literal["death"]
 Show = Callable[[str, dict[str, Any]], None]
 """Takes the type and the content of each message that a cell publishes."""
 
-_TICK = 0.05
 _START_SECONDS = 300
 _INTERRUPT_SECONDS = 2.0
 """On the notebook's clock, for a cell to stop and its answers to be written."""
@@ -61,6 +61,15 @@ class _Client(NotebookClient):
         if self.show:
             with contextlib.suppress(*MALFORMED):
                 self.show(msg["msg_type"], msg["content"])
+
+
+class _Messages(Session):
+    def deserialize(self, msg_list: Any, content: bool = True, copy: bool = True) -> dict[str, Any]:
+        """Without parsing dates, or a signature that says nothing: the notebook has the key."""
+        header, parent, _, body = (
+            json.loads(part.decode(errors="replace")) for part in msg_list[1:5]
+        )
+        return {"msg_type": header["msg_type"], "parent_header": parent, "content": body}
 
 
 class Kernel:
@@ -125,11 +134,11 @@ class Kernel:
         """Wait for a cell. One that passes a limit is interrupted, and then given up on."""
         assert self._family is not None
         fault: Fault | None = None
-        while not (await asyncio.wait([running], timeout=_TICK))[0]:
+        while not (await asyncio.wait([running], timeout=TICK))[0]:
             if not self._family.kernel_lives():
                 return fault or "death"
             excess, late = self.watch.excess(), self.watch.seconds > deadline
-            runaway = self.watch.memory > self._job.limits.memory + MEMORY_SLACK
+            runaway = self.watch.memory > self._job.limits.memory + self._job.limits.slack
             if excess == "processes" or runaway or (fault and late):
                 return fault or excess
             if not fault and (excess or late):
@@ -153,16 +162,17 @@ class Kernel:
         context.setsockopt(zmq.RECONNECT_IVL, 5)
         context.setsockopt(zmq.MAXMSGSIZE, 2 * MAX_DISPLAY)
         context.setsockopt(zmq.RCVHWM, 8)
-        client = self._client.kc = AsyncKernelClient(context=context, log=_QUIET)
+        client = self._client.kc = AsyncKernelClient(
+            context=context, session=_Messages(), log=_QUIET
+        )
         client.load_connection_info(connection)
         client.allow_stdin = False
-        client.session.digest_history_size = 0
         shell, published = client.shell_channel, client.iopub_channel
         deadline = time.monotonic() + _START_SECONDS
         client.kernel_info()
         while family.kernel_lives() and time.monotonic() < deadline:
             with contextlib.suppress(Empty):
-                await shell.get_msg(timeout=_TICK)
+                await shell.get_msg(timeout=TICK)
                 # What is published before our subscription arrives is lost.
                 if published.socket and await published.socket.poll(10):
                     return

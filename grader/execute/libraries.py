@@ -36,6 +36,7 @@ def missing_libraries(notebook: Notebook, files: Iterable[str] = ()) -> list[Lib
     code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
     if notebook.kernel == "r":
         names = {a or b for a, b in _R_LOAD.findall(re.sub("#.*", "", code))}
+        names.discard("rstudioapi")  # It works only inside RStudio, so installing it is no help.
     else:
         own = {part.removesuffix(".py") for file in files for part in PurePosixPath(file).parts}
         names = _python_imports(code) - own

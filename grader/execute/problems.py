@@ -24,8 +24,8 @@ def in_cell(fault: str, cell: int, limits: Limits, exit_status: int | None) -> P
         case "time":
             message = say(
                 "Cell {cell} was stopped at the time limit of {seconds:g} s for the notebook. "
-                "Look for a loop that never ends. If it only needs longer, `--timeout` raises "
-                "the limit.",
+                "Look for a loop that never ends. If it only needs longer, your instructor can "
+                "raise the limit (`--timeout`).",
                 cell=number,
                 seconds=limits.seconds,
             )
@@ -33,8 +33,8 @@ def in_cell(fault: str, cell: int, limits: Limits, exit_status: int | None) -> P
         case "memory":
             message = say(
                 "Cell {cell} needed more than the memory limit of {megabytes:,} MB. Look for an "
-                "array or list that is larger than you meant. If it is needed, `--memory` raises "
-                "the limit.",
+                "array or list that is larger than you meant. If it is needed, your instructor "
+                "can raise the limit (`--memory`).",
                 cell=number,
                 megabytes=limits.memory // 2**20,
             )

@@ -11,6 +11,7 @@ from grader.execute.findings import Findings
 from grader.execute.job import Job, Probe
 from grader.execute.kernel import Fault, Kernel, Outcome
 from grader.execute.launch.launcher import Launcher
+from grader.execute.probing import PROBE_SECONDS, probed
 from grader.execute.replay import Replay
 from grader.execute.run import Answer, CellError, Run
 
@@ -18,8 +19,6 @@ MAX_LOST_KERNELS = 3
 """After that many, the remaining cells are left out."""
 OVERTIME = 0.5
 """The share of the time limit that the cells after a stopped one get."""
-PROBE_SECONDS = 10.0
-FOLLOW_UP_SECONDS = 5.0
 _FINISH_SECONDS = 30.0
 _STOPPED = {"time": "TimeoutError", "memory": "MemoryError"}
 _NO_VALUES = np.empty((0, 1))
@@ -43,8 +42,9 @@ class Session:
             await self._finish()
             # Functions are called last: they see their final globals, and can disturb no cell.
             for name, answer in self._unprobed():
-                probe = self._job.wanted[name]
-                value = await self._probe(name, probe) if probe else Opaque("function")
+                value: Value = Opaque("function")
+                if probe := self._job.wanted[name]:
+                    value = await probed(probe, partial(self._values, name, probe))
                 self._findings.answers[name] = Answer(value, answer.cell)
         finally:
             self._replay.close()
@@ -114,33 +114,21 @@ class Session:
             if isinstance(answer.value, Function) and not len(answer.value.values)
         ]
 
-    async def _probe(self, name: str, probe: Probe) -> Value:
-        first = await self._values(name, probe, probe.points)
-        whole = isinstance(first, Function) and len(first.values) == len(probe.points)
-        if not (whole and isinstance(first, Function) and probe.follow_up):
-            return first
-        if (points := probe.follow_up(first)) is None:
-            return first
-        more = await self._values(name, probe, points, FOLLOW_UP_SECONDS)
-        if not isinstance(more, Function) or more.values.shape[1] != first.values.shape[1]:
-            return first
-        return Function(np.concatenate([first.values, more.values]), first.error or more.error)
-
     async def _values(
-        self, name: str, probe: Probe, points: Floats, enough: float | None = None
-    ) -> Value:
+        self, name: str, probe: Probe, points: Floats, enough: float | None
+    ) -> tuple[Value, bool]:
         """Call a function in a live kernel, and deal with what that does to the kernel."""
         if not (kernel := await self._replay.kernel()):
-            return Function(_NO_VALUES, "The kernel crashed.")
+            return Function(_NO_VALUES, "The kernel crashed."), False
         value, outcome = await self._call(kernel, name, probe, points, enough)
         if not (fault := outcome.fault):
-            return value
+            return value, True
         if outcome.report is None or fault != "time":
             self._replay.lose_kernel()
         cell = self._findings.answers[name].cell
         self._findings.add_problem(problems.in_function(fault, name, cell, self._allowed(enough)))
         reached = value.values if isinstance(value, Function) else _NO_VALUES
-        return Function(reached, _STOPPED.get(fault, "The kernel crashed."))
+        return Function(reached, _STOPPED.get(fault, "The kernel crashed.")), False
 
     async def _call(
         self, kernel: Kernel, name: str, probe: Probe, points: Floats, enough: float | None = None

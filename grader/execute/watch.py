@@ -14,12 +14,10 @@ from grader.execute.launch.folder import Folder
 
 Excess = Literal["time", "memory", "disk", "processes"]
 
-MEMORY_SLACK = 256 * 2**20
-"""Between the limit, where a cell is interrupted, and the point where nothing more is granted."""
 _LEAST_SHARE = 0.05
 """The clock never runs slower than this, so that every run ends."""
-_LONGEST_GAP = 1.0
-"""Between two looks. A longer one means that the machine or the grader was suspended."""
+TICK = 0.05
+"""Seconds between two looks. When one comes much later, the machine was busy or suspended."""
 
 
 class Watch:
@@ -38,12 +36,12 @@ class Watch:
         """These refuse one huge request at once, where looking every so often would be late."""
         if sys.platform == "linux":
             kernel = self._family.kernel
-            data = kernel.memory_info().data + self._limits.memory + MEMORY_SLACK
+            data = kernel.memory_info().data + self._limits.memory + self._limits.slack
             for which, limit in (
                 (psutil.RLIMIT_DATA, data),
                 (psutil.RLIMIT_FSIZE, self._limits.disk),
             ):
-                with contextlib.suppress(psutil.AccessDenied):  # The limit in force is lower.
+                with contextlib.suppress(psutil.AccessDenied, OSError):  # A lower one is in force.
                     kernel.rlimit(which, (limit, limit))
 
     def resume(self) -> None:
@@ -67,10 +65,11 @@ class Watch:
 
     def _advance_clock(self, idle: bool) -> None:
         wall, cpu = time.monotonic(), self._cpu_seconds()
-        passed, computed = min(wall - self._wall, _LONGEST_GAP), max(cpu - self._cpu, 0)
+        passed, computed = wall - self._wall, max(cpu - self._cpu, 0)
         self._wall, self._cpu = wall, cpu
-        if computed < 0.8 * passed and (idle or self._wants_processor()):
-            passed = max(computed, _LEAST_SHARE * passed)
+        if computed < passed:
+            waiting = idle or passed > 3 * TICK or self._wants_processor()
+            passed = max(computed, _LEAST_SHARE * min(passed, 1)) if waiting else passed
         self.seconds += passed
 
     def _cpu_seconds(self) -> float:

@@ -125,6 +125,11 @@ def test_unseeded_streams_depend_on_the_jobs_seed_alone_in_a_fork_or_a_fresh_ker
     assert len({*first[:6], *other[:6]}) == 12
 
 
+def test_numbas_own_stream_is_seeded_too(runner):
+    cell = "import numba, numpy as np\na = numba.njit(lambda: np.random.random())()"
+    assert plain(runner.run(job(cell)))["a"] == plain(runner.run(job(cell)))["a"]
+
+
 def test_a_students_own_seed_gives_the_numbers_that_they_saw(runner):
     cell = "import random, numpy as np\nrandom.seed(5)\n"
     run = runner.run(job(cell + "a = random.random(); b = np.random.default_rng(5).random()"))

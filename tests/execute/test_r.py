@@ -71,6 +71,7 @@ def test_changes_errors_figures_and_variables_are_reported(runner):
             "x <- 1\ny <- )",
             "plot(1:3); print('shown'); warning('careful')",
             "library(brms)",
+            "require(EasyABC); ABC_rejection()",
             "library(myhelpers)",
             "c <- length <- list <- function(x, y) stop('shadowed'); b <- 3",
             want="a b gone",
@@ -79,7 +80,9 @@ def test_changes_errors_figures_and_variables_are_reported(runner):
     assert (run.status, plain(run), run.answers["a"].cell) == ("error", {"a": [1, 5], "b": 3}, 1)
     assert [error.lines for error in run.errors[:2]] == [((1, 4),), ((2, 2),)]
     assert "non-numeric argument" in run.errors[0].text
-    assert run.missing_libraries == (() if installation.find_r().has("brms") else ("brms",))
+    assert run.missing_libraries == tuple(
+        name for name in ("brms", "EasyABC") if not installation.find_r().has(name)
+    )
     [figure] = [output for output in run.outputs if output.mime == "image/png"]
     assert figure.cell == 3 and base64.b64decode(figure.data, validate=True).startswith(b"\x89PNG")
     assert "shown" in printed(run) and "careful" in printed(run)
@@ -119,7 +122,7 @@ setwd("C:/Users/sample/Documents")
 setwd(dirname(rstudioapi::getActiveDocumentContext()$path))
 install.packages("coda")
 d <- read.csv(file.choose())
-View(d)
+View(d); grader.check("a")
 (function() { inner <- 1; rm(inner); stopifnot(!exists("inner")) })()
 a <- c(d$x, exists("old"), Sys.getenv("POSTERIOR_GRADER") == "grading")
 b <- runif(1); set.seed(NULL); b <- c(b, runif(1))

@@ -25,8 +25,9 @@ class LaunchError(Exception):
 
 def python_command(module: str, *arguments: str) -> list[str]:
     """Run `main()` of one of our modules, with this very installation and nothing of the cwd."""
-    path = [*installation.python_libraries(), str(Path(__file__).parents[3])]
-    code = f"import sys; sys.path[:] = {path!r}; from {module} import main; sys.path.pop(); main()"
+    path = [str(Path(__file__).parents[3]), *installation.python_libraries()]
+    code = f"import sys; sys.path[:] = {path!a}; import grader; del sys.path[0]; "
+    code += f"from {module} import main; main()"
     return [sys.executable, "-c", code, *arguments]
 
 

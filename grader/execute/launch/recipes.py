@@ -73,6 +73,7 @@ def _r(folder: Folder) -> Recipe:
     prefix = prefix_parts(Path(r.home).parent.parent)
     return Recipe(
         [r.rscript, "--vanilla", str(installation.R_AGENT / "start.R"), str(path)],
-        {"R_LIBS": os.pathsep.join(r.libraries)},
+        # Packages install into the first library, so that one is the kernel's own.
+        {"R_LIBS": os.pathsep.join([str(folder.home), *r.libraries])},
         [r.rscript, r.home, *r.libraries, str(installation.R_AGENT), *map(str, prefix)],
     )

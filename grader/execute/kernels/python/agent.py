@@ -50,8 +50,11 @@ class Agent:
 
     def finish(self) -> None:
         own = [name for name in self._namespace if name[:1] != "_" and name not in self._ignored]
-        described = (self._describe(name) for name in own[:_MAX_VARIABLES])
-        self._report(variables=[v for v in described if v], **self._capture(thorough=True))
+        variables = []
+        for name in own[:_MAX_VARIABLES]:
+            with contextlib.suppress(Exception):  # A student's object can raise from any member.
+                variables.append(self._describe(name))
+        self._report(variables=list(filter(None, variables)), **self._capture(thorough=True))
 
     def probe(self, name: str, width: int, whole_rows: bool, seconds: float | None) -> None:
         points = np.fromfile(self._folder.inbox / "points", "<f8").reshape(-1, width)
@@ -136,5 +139,7 @@ def _missing_module(error: BaseException | None) -> str | None:
     for _ in range(5):
         if isinstance(error, ModuleNotFoundError) and error.name:
             return error.name
+        if isinstance(error, ImportError) and "ipywidgets" in str(error):  # As tqdm words it.
+            return "ipywidgets"
         error = error.__cause__ or error.__context__ if isinstance(error, ImportError) else None
     return None

@@ -12,8 +12,20 @@ _MAX_SIDE = 1600
 _in_jupyters_way: Any = pylabtools.print_figure
 
 
-def render_figures_quickly() -> None:
+def render_quickly() -> None:
     vars(pylabtools)["print_figure"] = _print_figure
+
+
+def rehearse() -> None:
+    """Load the backend, the fonts and the encoder, and fill their caches."""
+    from matplotlib import pyplot
+
+    figure, axes = pyplot.subplots()
+    axes.hist([0, 1], label="a")
+    axes.legend()
+    _print_figure(figure)
+    pyplot.close(figure)
+    pyplot.uninstall_repl_displayhook()  # It would draw each figure once more, for a screen.
 
 
 def _print_figure(figure: Any, fmt: str = "png", **options: Any) -> Any:

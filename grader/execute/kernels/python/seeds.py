@@ -2,9 +2,19 @@
 
 import os
 import random
+import sys
 from typing import Any
 
 import numpy as np
+
+_numba_seeds: list[int] = []
+
+
+def seed_numba() -> None:
+    """Compiled functions have streams of their own, which exist once numba is imported."""
+    if _numba_seeds and (numba := sys.modules.get("numba._helperlib")):
+        for state in numba.rnd_get_py_state_ptr(), numba.rnd_get_np_state_ptr():
+            numba.rnd_seed(state, _numba_seeds.pop())
 
 
 def seed_everything(seed: int) -> None:
@@ -24,6 +34,7 @@ def seed_everything(seed: int) -> None:
     vars(np.random.bit_generator)["randbits"] = entropy.getrandbits
     random.seed()
     np.random.seed()
+    _numba_seeds[:] = entropy.getrandbits(32), entropy.getrandbits(32)
     if hasattr(os, "register_at_fork"):  # Workers must not repeat each other, or their parent.
         os.register_at_fork(
             after_in_child=after_fork_in_child, after_in_parent=lambda: entropy.getrandbits(128)

@@ -17,6 +17,7 @@ from ipykernel.zmqshell import ZMQInteractiveShell
 from grader.execute.kernels.protocol import MAX_CELL_TEXT, MAX_DISPLAY, REQUEST
 from grader.execute.kernels.python.agent import Agent
 from grader.execute.kernels.python.habits import INSTALLERS, SKIPPED
+from grader.execute.kernels.python.seeds import seed_numba
 
 
 class CappedStream(OutStream):
@@ -54,10 +55,11 @@ class Shell(ZMQInteractiveShell):
     display_pub: Any
     displayhook: Any
 
-    def attach(self, agent: Agent) -> None:
-        self.agent = agent
+    def attach(self, kernel: IPythonKernel, agent: Agent) -> None:
+        self.kernel, self.agent = kernel, agent
         self.original_builtins = {k: v for k, v in vars(builtins).items() if k[0] != "_"}
         del self.original_builtins["input"]  # The kernel swaps it for each cell.
+        self.db = {}  # On disk it would be shared by all forks.
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
         for name in INSTALLERS:
             self.register_magic_function(lambda line: print(SKIPPED), "line", name)
@@ -66,6 +68,7 @@ class Shell(ZMQInteractiveShell):
 
     async def run_code(self, *args: Any, **kwargs: Any) -> Any:
         """Move a replaced builtin into the student's globals, where it harms only their code."""
+        seed_numba()
         current, originals = vars(builtins), self.original_builtins
         try:
             return await super().run_code(*args, **kwargs)
@@ -119,7 +122,7 @@ def _unless_too_large(message: dict[str, Any]) -> dict[str, Any] | None:
     return message if sum(len(str(form)) for form in shown) <= MAX_DISPLAY else None
 
 
-class _Compiler(XCachingCompiler):
+class Compiler(XCachingCompiler):
     def get_code_name(self, raw_code: str, code: str, number: int) -> str:
         name: str = super().get_code_name(raw_code, code, number)
         kernel = Kernel.instance()
@@ -129,9 +132,15 @@ class _Compiler(XCachingCompiler):
 
 class Kernel(IPythonKernel):
     shell_class: Any = Shell
-    compiler_class: Any = _Compiler
     shell: Any
     cells_run = 0
+
+    def _publish_execute_input(self, *args: Any) -> None:
+        """Messages are the main cost of a short cell, so those that nobody reads are not sent."""
+
+    def _publish_status(self, status: str, *args: Any, **kwargs: Any) -> None:
+        if status == "idle":
+            super()._publish_status(status, *args, **kwargs)
 
     async def do_execute(self, code: str, *args: Any, **kwargs: Any) -> Any:
         """Always replies: without a report, the grader then knows at once that we are lost."""

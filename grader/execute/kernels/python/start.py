@@ -1,8 +1,9 @@
 """Becoming a Python kernel, in a fork or in a fresh process."""
 
 # mypy: disable-error-code="no-untyped-call"
+import functools
 import importlib
-import io
+import multiprocessing.context
 import os
 import runpy
 import sys
@@ -10,18 +11,18 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-sys.modules["debugpy"] = None  # type: ignore[assignment]  # The debugger is slow to load.
+from ipykernel import kernelapp
+from ipykernel.iostream import IOPubThread
+from traitlets.config import Config
 
-from ipykernel import kernelapp  # noqa: E402
-from ipykernel.iostream import IOPubThread  # noqa: E402
-from traitlets.config import Config  # noqa: E402
+from grader.execute.kernels.python import figures
+from grader.execute.kernels.python.agent import Agent
+from grader.execute.kernels.python.habits import tolerate_habits
+from grader.execute.kernels.python.shell import CappedStream, Compiler, Kernel, Shell
+from grader.execute.launch.folder import Folder
+from grader.execute.launch.installation import PYTHON_SITE
 
-from grader.execute.kernels.python.agent import Agent  # noqa: E402
-from grader.execute.kernels.python.figures import render_figures_quickly  # noqa: E402
-from grader.execute.kernels.python.habits import tolerate_habits  # noqa: E402
-from grader.execute.kernels.python.shell import CappedStream, Kernel  # noqa: E402
-from grader.execute.launch.folder import Folder  # noqa: E402
-from grader.execute.launch.installation import PYTHON_SITE  # noqa: E402
+_LOADED_ON_FIRST_USE = ("ipykernel.debugger", "pdb", "faulthandler", "tornado.platform.asyncio")
 
 
 class _App(kernelapp.IPKernelApp):
@@ -30,46 +31,53 @@ class _App(kernelapp.IPKernelApp):
         vars(kernelapp)["IOPubThread"] = lambda socket, pipe, **rest: IOPubThread(socket, **rest)
         super().init_iopub(context)
 
-    def init_heartbeat(self) -> None:
-        """The grader watches the process itself."""
+    def _skip(self, *args: Any, **kwargs: Any) -> None:
+        """The grader watches the process and wrote the connection file. Settings would vary."""
 
-    def write_connection_file(self, **kwargs: Any) -> None:
-        """The grader wrote it."""
+    init_heartbeat = write_connection_file = log_connection_info = _skip
+    parse_command_line = load_config_file = init_extensions = init_code = _skip
 
-    def load_config_file(self, *args: Any, **kwargs: Any) -> None:
-        """A grade must not depend on this machine's IPython settings."""
+
+@functools.cache
+def _shell() -> Any:
+    """All that needs no thread and no socket, so that the warm process can do it once."""
+    sys.modules["debugpy"] = None  # type: ignore[assignment]  # It is slow to load.
+    for module in _LOADED_ON_FIRST_USE:
+        importlib.import_module(module)
+    if sys.platform == "linux":
+        os.environ["PYTHONPATH"] = os.pathsep.join([str(PYTHON_SITE), *sys.path])
+        runpy.run_path(str(PYTHON_SITE / "sitecustomize.py"))
+        # Python 3.14 changed the default to one whose workers lack a notebook's functions.
+        default: Any = multiprocessing.context._default_context
+        default._default_context = multiprocessing.get_context("fork")
+    figures.render_quickly()
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell: Any = Shell.instance(config=config, compiler_class=Compiler)
+    shell.display_formatter.format([0.0])
+    shell.transform_cell("x = 0")
+    return shell
 
 
 def preload(module: str) -> None:
     """Import a library in the warm process, with whatever it would load on first use."""
+    _shell()
     importlib.import_module(module)
     if module == "matplotlib.pyplot":
-        from matplotlib.figure import Figure
-
-        figure = Figure(figsize=(1, 1))
-        figure.subplots().plot([0, 1])
-        figure.savefig(io.BytesIO(), format="png")
+        figures.rehearse()
 
 
 def serve(folder: Folder) -> None:
     tempfile.tempdir = None
-    if sys.platform == "linux":
-        os.environ["PYTHONPATH"] = os.pathsep.join([str(PYTHON_SITE), *sys.path])
-        runpy.run_path(str(PYTHON_SITE / "sitecustomize.py"))
     sys.argv = ["ipykernel_launcher.py"]
-    config = Config()
-    config.HistoryManager.enabled = False
+    shell = _shell()
     app = _App.instance(
-        config=config,
         connection_file=str(folder.connection_file),
         kernel_class=Kernel,
         outstream_class=f"{CappedStream.__module__}.CappedStream",
         capture_fd_output=False,
     )
     app.initialize([])
-    shell: Any = app.shell
-    shell.attach(Agent(folder, shell.user_ns, ignored=set(shell.user_ns)))
-    render_figures_quickly()
+    shell.attach(app.kernel, Agent(folder, shell.user_ns, ignored=set(shell.user_ns)))
     tolerate_habits()
     os.dup2(1, 2)  # The log is only for a failure to start.
     app.start()

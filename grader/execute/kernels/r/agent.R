@@ -57,8 +57,7 @@ requests <- list(
   probe = function(name, width, whole_rows, seconds = NULL) {
     path <- file.path(settings$inbox, "points")
     points <- matrix(readBin(path, "double", file.size(path) / 8, endian = "little"), width)
-    node <- suppressWarnings(probe_function(variable(name), points, whole_rows, seconds))
-    write_node("probed", node)
+    write_node("probed", suppressWarnings(probe_function(variable(name), points, whole_rows, seconds)))
     report()
   }
 )
@@ -78,6 +77,12 @@ describe_error <- function(e, line) {
     lines = list(c(state$cells_run, line)),
     library = if (length(missing)) missing[2]
   )
+}
+
+compiled <- function(work) {
+  compiler::enableJIT(3)
+  on.exit(compiler::enableJIT(0))
+  work
 }
 
 run_cell <- function(code, handler, ...) {
@@ -100,7 +105,7 @@ run_cell <- function(code, handler, ...) {
   }
   handler$error <- function(e) error <<- describe_error(e, line)
   tryCatch(
-    evaluate::evaluate(code, output_handler = handler, ...),
+    compiled(evaluate::evaluate(code, output_handler = handler, ...)),
     error = handler$error,
     interrupt = function(e) NULL
   )

@@ -1,6 +1,7 @@
 # Lines that work in a student's RStudio, and should do no harm here. These functions are put on
 # the search path, ahead of R's own.
 
+do_nothing <- function(...) invisible()
 skip_installing <- function(...) message("Skipped: nothing is installed during grading.")
 no_keyboard <- function(...) stop("Nobody can type an answer during grading.", call. = FALSE)
 end_cell <- function(...) stop("quit() ends this cell.", call. = FALSE)
@@ -25,7 +26,8 @@ habits <- list(
   remove.packages = skip_installing,
   readline = no_keyboard, quit = end_cell, q = end_cell,
   rm = remove_variables, remove = remove_variables,
-  View = function(...) invisible(),
+  View = do_nothing,
+  grader.use = do_nothing, grader.check = do_nothing, # The starter's self-checks.
   set.seed = function(seed, ...) if (is.null(seed)) reseed(...) else base::set.seed(seed, ...),
   # `dir` often comes from rstudioapi, which fails outside RStudio.
   setwd = function(dir) {
