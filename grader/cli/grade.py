@@ -35,6 +35,9 @@ def grade(
     ] = None,
     late_penalty: Annotated[str, typer.Option(help="Lost for each started day.")] = "10%",
     rerun: Annotated[bool, typer.Option("--rerun", help="Run unchanged notebooks too.")] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the notebooks on a Dask cluster.")
+    ] = None,
     unconfined: Annotated[
         bool, typer.Option("--unconfined", help="Give submissions all your access to this machine.")
     ] = False,
@@ -59,15 +62,23 @@ def grade(
     )
     late = LatePolicy.parse(deadline, late_penalty) if deadline else None
     grade_class(
-        HandIn(paths, settings, read_roster(roster) if roster else None, late), out, jobs, rerun
+        HandIn(paths, settings, read_roster(roster) if roster else None, late),
+        out,
+        jobs,
+        rerun,
+        scheduler,
     )
 
 
-def grade_class(hand_in: HandIn, out: Path, jobs: int | None, rerun: bool = False) -> ClassRecord:
+def grade_class(
+    hand_in: HandIn, out: Path, jobs: int | None, rerun: bool = False, scheduler: str | None = None
+) -> ClassRecord:
+    from grader.grading.kernels import CLUSTER_JOBS
     from grader.grading.session import open_class
 
+    jobs = jobs or (CLUSTER_JOBS if scheduler else options.cores())
     try:
-        with open_class(out, jobs or options.cores(), hand_in) as classroom:
+        with open_class(out, jobs, hand_in, scheduler) as classroom:
             told = [str(note) for note in classroom.stored.notes]
             _tell_notes(told)
             if rerun:
