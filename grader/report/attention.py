@@ -96,7 +96,11 @@ def _of_questions(record: ClassRecord) -> Iterator[Concern]:
     ]
 
     def where(test: Callable[[QuestionRecord], bool]) -> tuple[Item, ...]:
-        return _gathered((f"`{name}`", id) for name, question, id in answers if test(question))
+        by_question = _gathered((name, id) for name, question, id in answers if test(question))
+        names: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for item in by_question:
+            names[item.students].append(str(item.text))
+        return tuple(Item(_as_code(together), students) for students, together in names.items())
 
     yield Concern(
         say("Answers to mark"),
@@ -121,7 +125,7 @@ def _of_questions(record: ClassRecord) -> Iterator[Concern]:
         say("Each missing answer is followed by the variables that would fit it."),
         "inconclusive",
         _gathered(
-            (f"`{name}` ← `{'`, `'.join(question.candidates)}`", id)
+            (f"`{name}` ← {_as_code(question.candidates)}", id)
             for name, question, id in answers
             if question.candidates and not question.marked
         ),
@@ -140,7 +144,7 @@ def _of_twins(signatures: Mapping[str, Signature]) -> Iterator[Concern]:
     groups = find_twins(signatures)
     for likeness, (title, advice, tone) in _TWINS.items():
         items = tuple(
-            Item(f"`{'`, `'.join(twins.questions)}`", twins.students)
+            Item(_as_code(twins.questions), twins.students)
             for twins in groups
             if twins.likeness == likeness
         )
@@ -154,6 +158,10 @@ def _of_files(record: ClassRecord) -> Iterator[Concern]:
     yield Concern(
         say("Notes on the class's files"), None, "missing", tuple(map(Item, record.notes))
     )
+
+
+def _as_code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _gathered(pairs: Iterable[tuple[str, str]]) -> tuple[Item, ...]:

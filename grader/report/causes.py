@@ -22,7 +22,7 @@ class Cause:
 def first_cause(name: str, judgements: Mapping[str, Judgement]) -> int | str:
     """The cell or the question to which an answer's failure goes back, which may be itself."""
     judgement = judgements[name]
-    if judgement.caused_by in judgements:
+    if judgement.caused_by:
         return first_cause(judgement.caused_by, judgements)
     return name if judgement.cell is None else judgement.cell
 

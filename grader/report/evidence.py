@@ -41,7 +41,8 @@ def plots(evidence: Evidence | None, reveal: Reveal) -> list[Plot]:
 def tables(evidence: Evidence | None, reveal: Reveal) -> list[Table]:
     match evidence:
         case Verdict() if evidence.parameters:
-            return [_by_parameter(evidence), _whole_chain(evidence, reveal)]
+            each, whole = _by_parameter(evidence), _whole_chain(evidence, reveal)
+            return [each, whole] if each.columns else [Table(each.rows + whole.rows)]
         case SummaryVerdict():
             return [_summary(evidence, reveal)]
         case NumberEvidence() if 1 < evidence.given.size <= LONG_VECTOR:

@@ -56,6 +56,8 @@ class Opening:
     """A string is the instructor's Markdown."""
     text: tuple[Message | str, ...] = ()
     question: str | None = None
+    advice: str = ""
+    """Markdown."""
     incident: Incident | None = None
     knock_on: Message | None = None
     spoiled: tuple[str, ...] = ()
@@ -119,9 +121,24 @@ def feedback(graded: Graded, assignment: Assignment, lang: str, reveal: Reveal) 
         record.max_score,
         about_score,
         opening,
-        questions,
+        _advised_once(questions, opening),
         happened,
     )
+
+
+def _advised_once(
+    questions: dict[str, QuestionFeedback], opening: Opening
+) -> dict[str, QuestionFeedback]:
+    """A mistake that was already explained is only named."""
+    given, shortened = {opening.advice}, {}
+    for name, question in questions.items():
+        if mistake := question.remarks.mistake:
+            if mistake.text in given:
+                named = replace(question.remarks, mistake=Section(mistake.title, ""))
+                shortened[name] = replace(question, remarks=named)
+            elif not question.follows:
+                given.add(mistake.text)
+    return questions | shortened
 
 
 def _remarks(
@@ -202,7 +219,12 @@ def _first_to_fix(
     if incident := happened.get(cause.source) if isinstance(cause.source, int) else None:
         knock_on = say("Points at stake: {points:g}. It affects these answers:", points=points)
         return Opening(
-            "fail", kicker, incident.title, (), None, incident, knock_on, cause.questions
+            "fail",
+            kicker,
+            incident.title,
+            incident=incident,
+            knock_on=knock_on,
+            spoiled=cause.questions,
         )
     first = questions[cause.questions[0]]
     mistake = first.remarks.mistake
@@ -210,8 +232,9 @@ def _first_to_fix(
         "inconclusive" if first.status == "inconclusive" else "fail",
         kicker,
         mistake.title if mistake else first.section.title,
-        first.remarks.findings[:1],
+        () if mistake else first.remarks.findings[:1],
         first.name,
+        advice=mistake.text if mistake else "",
         knock_on=say("Points at stake: {points:g}. It also affects these answers:", points=points),
         spoiled=cause.questions[1:],
     )

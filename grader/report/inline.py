@@ -17,7 +17,8 @@ _templates = cache(Templates)
 def verdict_html(verdict: Verdict, lang: str = DEFAULT_LANG) -> str:
     """Whoever calls `compare` holds the target already, so nothing is kept from them."""
     words = explain(verdict)
-    told = Remarks(words.findings, words.reading, hint=words.hint, reference=words.reference)
+    reference = None if verdict.status == "pass" else words.reference
+    told = Remarks(words.findings, words.reading, hint=words.hint, reference=reference)
     return _fragment("", verdict.status, told, verdict, lang, "reference")
 
 

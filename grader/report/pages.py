@@ -49,9 +49,11 @@ class Pages:
             "class.html",
             record=record,
             overview=overview(record, sketches, self._assignment, self._lang),
-            names={one.id: one.name for one in record.submissions},
+            names={
+                one.id: one.name if names[one.name] == 1 else f"{one.name} ({one.id})"
+                for one in record.submissions
+            },
             links={one.id: _link(one.id) for one in record.submissions},
-            namesakes={name for name, count in names.items() if count > 1},
         )
 
 

@@ -20,6 +20,7 @@ from grader.report.plots.svg import canvas_html, swatch
 from grader.report.text import visible
 
 BUNDLED = Path(__file__).with_name("templates")
+_OF_PAGES = ("base", "student", "class", "parts", "components", "page")
 
 
 def stylesheet() -> Markup:
@@ -97,7 +98,7 @@ class Templates:
 
     def _check(self, folder: Path) -> None:
         """Find what is wrong with the overrides before any notebook runs."""
-        names = sorted(path.name for path in BUNDLED.iterdir())
+        names = sorted(path.name for path in BUNDLED.iterdir() if path.stem.startswith(_OF_PAGES))
         if not any((folder / name).is_file() for name in names):
             raise GraderError(
                 f"{folder} is not a folder that holds a template. Put there any of: "

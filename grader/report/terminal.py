@@ -93,6 +93,7 @@ class _Writer:
             yield self._text(
                 say("The mistake: {title}", title=plain_prose(told.mistake.title)), "bold"
             )
+        if told.mistake and told.mistake.text:
             yield self._text(plain_prose(told.mistake.text))
         if told.hint:
             yield self._text(say("Hint: {hint}", hint=told.hint))
@@ -114,8 +115,7 @@ class _Writer:
         lines = [self._text(title, "bold")]
         if opening.question:
             lines[0] = Text.assemble((opening.question, "bold cyan"), ": ", lines[0])
-        else:
-            lines += [self._text(text) for text in opening.text if text]
+        lines += [self._text(text) for text in (*opening.text, plain_prose(opening.advice)) if text]
         if opening.incident:
             lines += self._incident(opening.incident)
         if opening.knock_on and opening.spoiled:

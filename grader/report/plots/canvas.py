@@ -54,7 +54,8 @@ class Axis:
         power = 10.0 ** math.floor(math.log10(width / most))
         step = next(power * n for n in (1, 2, 5, 10, 20) if width / (power * n) <= most)
         step = max(step, 1.0) if self.whole else step
-        return [n * step for n in range(math.ceil(self.low / step), int(self.high // step) + 1)]
+        first, last = math.ceil(self.low / step), math.floor(self.high / step)
+        return [n * step for n in range(first, last + 1)]
 
 
 def from_zero(top: float) -> Axis:
@@ -99,7 +100,7 @@ class Frame:
         placed = np.empty((np.broadcast(*coordinates).size, len(coordinates)))
         for column, values in enumerate(coordinates):
             placed[:, column] = SIZE - self.y.place(values) if column % 2 else self.x.place(values)
-        return np.rint(placed[~np.isnan(placed.sum(axis=1))]).astype(np.int64)
+        return np.asarray(placed[~np.isnan(placed.sum(axis=1))].round(), dtype=np.int64)
 
 
 def _path(pattern: str, points: NDArray[np.int64]) -> str:

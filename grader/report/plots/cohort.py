@@ -70,7 +70,7 @@ def overlay(question: str, parameter: str, entries: Sequence[Entry]) -> Plot:
     marks += [Mark("shared", frame.line(c.x, c.y), say("Reference")) for c in references]
     beyond = sum(c.x[-1] < frame.x.low or c.x[0] > frame.x.high for c in curves)
     return Plot(
-        say("`{question}`: {parameter}", question=question, parameter=parameter),
+        say("`{parameter}` in `{question}`", question=question, parameter=parameter),
         _caption(len(entries), int(beyond), shared),
         frame,
         tuple(marks),

@@ -8,7 +8,13 @@ from grader.answers.values import Floats
 from grader.i18n import say
 from grader.report.plots.canvas import Axis, Frame, Mark, Plot, from_zero
 from grader.report.plots.joint import joint_plot
-from grader.report.plots.shapes import bulk, histogram, ordered_draws, reference_curve
+from grader.report.plots.shapes import (
+    bulk,
+    histogram,
+    ordered_draws,
+    reference_curve,
+    rounding_step,
+)
 from grader.verdict import Margin, ParameterEvidence, Verdict
 
 MOST_PARAMETERS = 4
@@ -85,17 +91,21 @@ def _whole(margin: Margin) -> bool:
 def _ecdf_difference(ordered: Floats, margin: Margin, evidence: ParameterEvidence) -> Plot:
     """On the reference's own quantile scale, where every part of it gets the same room."""
     x = margin.ppf(np.linspace(0, 1, _ECDF_POINTS + 1)[1:-1])
+    if not margin.discrete and (step := rounding_step(ordered)):
+        # Rounded draws can only be compared halfway between their values.
+        origin = ordered[len(ordered) // 2]
+        x = origin + step * (np.floor((x - origin) / step) + 0.5)
     expected = margin.cdf(x)
     if margin.discrete:
         x = x + 1e-6 * np.maximum(np.abs(x), 1)  # A value saved in single precision still counts.
     gap = np.searchsorted(ordered, x, side="right") / len(ordered) - expected
-    reach = 1.15 * max(evidence.threshold, np.abs(gap).max(), 0.005)
+    reach = min(max(1.5 * evidence.threshold, 1.1 * np.abs(gap).max(), 0.005), 1.05)
     frame = Frame(Axis(0, 1), Axis(-reach, reach))
     band = frame.box(0, 1, -evidence.threshold, evidence.threshold)
     line = frame.line(np.concatenate([[0], expected, [1]]), np.concatenate([[0], gap, [0]]))
     return Plot(
         say("Your CDF of `{name}` minus the reference's", name=evidence.name),
-        say("Above zero, too many draws are small; below, too many are large."),
+        say("Above the band, your draws run too low; below it, too high."),
         frame,
         (
             Mark("band", band, say("what chance allows")),

@@ -10,6 +10,7 @@ from grader.report.plots.canvas import Axis
 from grader.verdict import Margin, Verdict
 
 _CURVE_POINTS = 96
+_FEWEST_STEPS = 4
 _MOST_STEPS = 50
 """A discrete distribution with more values in view is drawn as a curve."""
 _FARTHEST = 7
@@ -81,7 +82,7 @@ def histogram(ordered: Floats, margin: Margin, bins: int, finest: float = 0.0) -
     low, high = (ordered[0], ordered[0]) if ordered[0] == ordered[-1] else (span.low, span.high)
     width = max((high - low) / bins, finest) or margin.scale / 4 or 1.0
     # Bars that hold unequal counts of the possible values would look like a comb.
-    step = _spacing(margin) or _lattice(ordered, width)
+    step = _spacing(margin) or rounding_step(ordered)
     if step and width / step < 100:
         width = step * max(1, round(width / step))
     start = low - (step or width) / 2
@@ -89,9 +90,11 @@ def histogram(ordered: Floats, margin: Margin, bins: int, finest: float = 0.0) -
     return Histogram(edges, np.diff(np.searchsorted(ordered, edges)) / (len(ordered) * width))
 
 
-def _lattice(ordered: Floats, width: float) -> float:
+def rounding_step(ordered: Floats) -> float:
     """The step to which draws were rounded, if it is coarse enough to show; else 0."""
     gaps = np.diff(ordered[:: 1 + len(ordered) // 500])
     gaps = gaps[gaps > 0]
-    step = float(gaps.min()) if len(gaps) >= 8 else 0.0
-    return step if step > width / 20 else 0.0
+    if len(gaps) < _FEWEST_STEPS:
+        return 0.0
+    step = gaps.min()
+    return float(step) if np.median(gaps) < 1.01 * step else 0.0
