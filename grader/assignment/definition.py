@@ -1,23 +1,22 @@
-"""`assignment.toml`: reading it, and saying exactly what is wrong with it."""
+"""What `assignment.toml` holds."""
 
-import keyword
-import tomllib
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from grader.assignment.questions import (
+    AbcQuestion,
     DrawsQuestion,
+    FunctionQuestion,
+    Names,
+    NumberQuestion,
     Question,
     Share,
-    Source,
-    SummaryQuestion,
     Table,
-    WrittenQuestion,
 )
-from grader.errors import GraderError
+from grader.assignment.sources import Origin, Source, origin
 from grader.submissions.submission import Kernel
 
 
@@ -31,8 +30,22 @@ class Mistake(Table):
     edits: dict[Kernel, tuple[tuple[str, str], ...]] = Field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Use:
+    """One place where the definition states an answer."""
+
+    field: str
+    question: str
+    origin: Origin
+    mistake: str | None = None
+
+
 class Definition(Table):
     format: Literal[1] = 1
+    data: Names | None = None
+    """The files that students get. None: `data.csv` or the like."""
+    typed_data: bool = False
+    """Students may type the data in, instead of reading the file."""
     questions: dict[str, Annotated[Question, Field(discriminator="kind")]] = Field(min_length=1)
     mistakes: dict[str, Mistake] = Field(default_factory=dict)
     rubric: Rubric = Field(default_factory=Rubric)
@@ -41,49 +54,29 @@ class Definition(Table):
         """The known mistakes that the answer `name` can reveal."""
         return [id for id, mistake in self.mistakes.items() if name in mistake.leads_to]
 
-
-def parse_definition(text: str, path: Path) -> Definition:
-    try:
-        definition = Definition.model_validate(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
-        raise GraderError(f"{path} is not valid TOML: {error}. Correct that line.") from None
-    except ValidationError as error:
-        problems = [(".".join(map(str, e["loc"])), e["msg"]) for e in error.errors()]
-    else:
-        problems = list(_broken_links(definition))
-        if not problems:
-            return definition
-    raise GraderError("\n".join(f"{path}: {field}: {fix}" for field, fix in problems))
+    def uses(self) -> Iterator[Use]:
+        """Each question's right answers, the usual one first, and then the mistaken ones."""
+        for name, question in self.questions.items():
+            for field, source in _right_answers(question):
+                yield Use(f"questions.{name}.{field}", name, origin(source))
+        for id, mistake in self.mistakes.items():
+            for name, source in mistake.leads_to.items():
+                yield Use(f"mistakes.{id}.leads_to.{name}", name, origin(source), id)
 
 
-def _broken_links(definition: Definition) -> Iterator[tuple[str, str]]:
-    earlier: dict[str, Question] = {}
-    for name, question in definition.questions.items():
-        if not (name.isidentifier() and name[0].isalpha()) or keyword.iskeyword(name):
-            yield f"questions.{name}", "Use a name that a variable can have in Python and R."
-        for other in question.depends_on:
-            if other not in earlier:
-                yield f"questions.{name}.depends_on", f"Name an earlier question, not {other!r}."
-        if isinstance(question, SummaryQuestion):
-            for field, fix in _broken_summary(question, earlier):
-                yield f"questions.{name}.{field}", fix
-        earlier[name] = question
-    for id, mistake in definition.mistakes.items():
-        for name in mistake.leads_to:
-            if name not in earlier or isinstance(earlier[name], WrittenQuestion):
-                yield f"mistakes.{id}.leads_to", f"Name an automatic question, not {name!r}."
+def reported_as(mistake: str) -> str:
+    """`off-by-one.both-ends` is one form of `off-by-one`."""
+    return mistake.partition(".")[0]
 
 
-def _broken_summary(
-    question: SummaryQuestion, earlier: dict[str, Question]
-) -> Iterator[tuple[str, str]]:
-    if question.kind == "probability" and question.above is None:
-        yield "above", "Give the value that the parameter must exceed."
-    for name in question.of:
-        draws = earlier.get(name)
-        if not isinstance(draws, DrawsQuestion):
-            yield "of", f"Name an earlier question of kind 'draws', not {name!r}."
-        elif question.parameter not in draws.parameters and (
-            question.parameter or len(draws.parameters) > 1
-        ):
-            yield "parameter", f"Name one of: {', '.join(draws.parameters)}."
+def _right_answers(question: Question) -> list[tuple[str, Source]]:
+    match question:
+        case DrawsQuestion():
+            return [("target", question.target)]
+        case AbcQuestion():
+            return [("problem", question.problem)]
+        case FunctionQuestion():
+            return [("expected", question.expected)]
+        case NumberQuestion():
+            return [("expected", question.expected), *(("also", also) for also in question.also)]
+    return []

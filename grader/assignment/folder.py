@@ -1,40 +1,94 @@
 """Loading an assignment from its folder."""
 
+import re
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.bundled import DEFINITION, locate
-from grader.assignment.definition import parse_definition
-from grader.assignment.model import Model, ModelKey
-from grader.assignment.sheet import parse_sheet
-from grader.assignment.solution import parse_solution
+from grader.assignment.data import read_data
+from grader.assignment.definition import Definition, reported_as
+from grader.assignment.folder_key import FolderKey
+from grader.assignment.model import Model
+from grader.assignment.parsing import parse_definition
+from grader.assignment.sheet import Sheet, parse_sheet
+from grader.assignment.solution import Solution, parse_solution
 from grader.errors import GraderError
+from grader.i18n import DEFAULT_LANG, languages
+from grader.submissions.formats.reading import read_notebook
+from grader.submissions.limits import Unreadable
 from grader.submissions.submission import Kernel
+from grader.text import decode
 
-DATA = "data.csv"
-SOLUTIONS: dict[Kernel, str] = {"python": "solution.py", "r": "solution.R"}
+_SHEET = re.compile(r"sheet(?:\.([a-z]{2,3}(?:[-_]\w+)?))?\.md", re.IGNORECASE)
+_SOLUTION = re.compile(r"solution(?:\.(?:python|r))?\.(?:py|r|ipynb|rmd|qmd)", re.IGNORECASE)
+_SCRIPTS: dict[str, Kernel] = {".py": "python", ".r": "r"}
+_CODE = (*_SCRIPTS, ".stan", ".jags", ".bug", ".cpp")
 
 
 def load(assignment: str | Path) -> Assignment:
     """Load a bundled assignment by its name, or an instructor's own by its path."""
     folder = locate(assignment)
     definition = parse_definition(_text(folder / DEFINITION), folder / DEFINITION)
-    questions, mistakes = list(definition.questions), list(definition.mistakes)
-    sheets = {
-        path.stem.removeprefix("sheet."): parse_sheet(_text(path), path, questions, mistakes)
-        for path in sorted(folder.glob("sheet.*.md"))
-    }
+    sheets = _sheets(folder, definition)
+    data = read_data(folder, definition.data)
+    solutions = _solutions(folder, list(definition.questions), data.files)
+    key = FolderKey(definition, Model(folder, definition), solutions, data)
+    return Assignment(folder.name, folder, definition, sheets, solutions, data.files, key)
+
+
+def _sheets(folder: Path, definition: Definition) -> dict[str, Sheet]:
+    questions = list(definition.questions)
+    mistakes = list(dict.fromkeys(map(reported_as, definition.mistakes)))
+    spellings = {lang.lower(): lang for lang in languages()}
+    sheets = {}
+    for path in sorted(folder.iterdir()):
+        if found := _SHEET.fullmatch(path.name):
+            lang = (found[1] or DEFAULT_LANG).replace("_", "-")
+            if (lang := spellings.get(lang.lower(), lang)) in sheets:
+                raise GraderError(f"{path} is a second sheet in the language {lang}. Keep one.")
+            sheets[lang] = parse_sheet(_text(path), path, questions, mistakes)
     if not sheets:
         raise GraderError(f"{folder} has no sheet. Write the questions' text in sheet.en.md.")
-    solutions = {
-        kernel: parse_solution(_text(path), path, questions)
-        for kernel, name in SOLUTIONS.items()
-        if (path := folder / name).is_file()
-    }
-    files = {DATA: (folder / DATA).read_bytes()} if (folder / DATA).is_file() else {}
-    key = ModelKey(definition, Model(folder / "model.py"), files.get(DATA))
-    return Assignment(folder.name, folder, definition, sheets, solutions, files, key)
+    return sheets
+
+
+def _solutions(folder: Path, questions: list[str], data: Collection[str]) -> dict[Kernel, Solution]:
+    solutions: dict[Kernel, Solution] = {}
+    for path in sorted(folder.iterdir()):
+        if not _SOLUTION.fullmatch(path.name):
+            continue
+        kernel, cells = _code(path)
+        if kernel in solutions:
+            raise GraderError(
+                f"{folder} has two solutions in one language, {solutions[kernel].file} and "
+                f"{path.name}. Keep one."
+            )
+        helpers = {
+            other.name: other.read_bytes()
+            for other in sorted(folder.iterdir())
+            if other != path and other.name not in data and _is_used(other, "\n".join(cells))
+        }
+        solutions[kernel] = replace(parse_solution(cells, path, questions), helpers=helpers)
+    return dict(sorted(solutions.items()))
+
+
+def _code(path: Path) -> tuple[Kernel, list[str]]:
+    extension = path.suffix.lower()
+    if extension in _SCRIPTS:
+        return _SCRIPTS[extension], [_text(path)]
+    try:
+        notebook = read_notebook(path.read_bytes(), extension)[0]
+    except Unreadable as error:
+        raise GraderError(f"{path} cannot be read. {error.message}") from None
+    return notebook.kernel, [cell.source for cell in notebook.cells if cell.kind == "code"]
+
+
+def _is_used(path: Path, code: str) -> bool:
+    named = rf"[\"'/]{re.escape(path.name)}[\"']|^\s*(from|import) +{re.escape(path.stem)}\b"
+    return path.suffix.lower() in _CODE and bool(re.search(named, code, re.MULTILINE))
 
 
 def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig")
+    return re.sub(r"\r\n?", "\n", decode(path.read_bytes()))

@@ -4,8 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-Source: TypeAlias = str | float | tuple[float, ...]
-"""The name of a function in `model.py`, or numbers written out in place."""
+from grader.assignment.sources import Source
 
 Names = Annotated[
     tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
@@ -20,6 +19,8 @@ class Table(BaseModel):
 class _Question(Table):
     points: float = Field(1.0, ge=0)
     depends_on: Names = ()
+    hidden: bool = False
+    """Students can check nothing of it: only the instructor has its key."""
 
 
 class DrawsQuestion(_Question):
@@ -33,7 +34,7 @@ class DrawsQuestion(_Question):
 class AbcQuestion(_Question):
     kind: Literal["abc"]
     parameters: Names = Field(min_length=1, max_length=1)
-    problem: str
+    problem: Source
     summary: str = "abc_summary"
     tolerance: str = "abc_tolerance"
     max_distance: Share = 0.4
@@ -64,7 +65,7 @@ class NumberQuestion(_Question):
 class FunctionQuestion(_Question):
     kind: Literal["function"]
     arguments: dict[str, tuple[float, float]] = Field(min_length=1)
-    expected: str
+    expected: Source
     log_density: bool = False
     tolerance: float = Field(1e-3, gt=0)
 

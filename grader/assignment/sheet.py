@@ -6,8 +6,12 @@ from pathlib import Path
 
 from grader.errors import GraderError
 
-_HEADING = re.compile(r"## (mistake )?([\w.-]+)(?::\s*(.*))?")
-_SOLUTION = re.compile(r"^### solution\s*$", re.MULTILINE | re.IGNORECASE)
+_HEADING = re.compile(r"## +(mistake +)?`?([\w.-]+)`? *(?::\s*(.*))?")
+# Generous, because a heading that is not recognised sends the model answer out with the starter.
+_SOLUTION = re.compile(
+    r"^ *#{1,6} *\**(?:solutions?|solução|solucao|model answer)[*:. \t]*$",
+    re.MULTILINE | re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,11 @@ def parse_sheet(text: str, path: Path, questions: list[str], mistakes: list[str]
     wanted = [*questions, *(f"mistake {id}" for id in mistakes)]
     story: list[str] = []
     parts: dict[str, tuple[str, list[str]]] = {}
-    lines = story
-    for line in body.splitlines():
-        heading = _HEADING.fullmatch(line.strip())
-        if heading and (key := (heading[1] or "") + heading[2]) in wanted:
+    lines, fenced = story, False
+    for line in body.split("\n"):
+        fenced ^= line.lstrip().startswith("```") and line.count("```") == 1
+        heading = None if fenced else _HEADING.fullmatch(line.strip())
+        if heading and (key := "mistake " * bool(heading[1]) + heading[2]) in wanted:
             if key in parts:
                 raise GraderError(f"{path} has two sections `## {key}`. Keep one.")
             lines = []
@@ -50,6 +55,11 @@ def parse_sheet(text: str, path: Path, questions: list[str], mistakes: list[str]
             lines.append(line)
     if absent := [key for key in wanted if key not in parts]:
         raise GraderError(f"{path} lacks a section. Add `## {absent[0]}: A title` and its text.")
+    if _SOLUTION.search("\n".join(story)):
+        raise GraderError(
+            f"{path} has a solution above its first question, where students would see it. Move "
+            "it under its question, or add that question to assignment.toml."
+        )
     return Sheet(
         title=title[2:].strip(),
         story="\n".join(story).strip(),

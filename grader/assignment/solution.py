@@ -1,12 +1,13 @@
 """The worked solution's code, cut into a set-up and the cells of each question."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.errors import GraderError
 
-_CELL_MARK = re.compile(r"^# %% *(.*?)\s*$", re.MULTILINE)
+_CELL_MARK = re.compile(r"^# ?%%[ \t]*(.*?)[ \t]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -14,24 +15,58 @@ class Solution:
     setup: str
     cells: tuple[tuple[str, str], ...]
     """Each cell's question and its code."""
+    file: str = ""
+    helpers: dict[str, bytes] = field(default_factory=dict)
+    """Code beside it that it uses, such as a Stan model. Students do not get it."""
 
     def edited(self, old: str, new: str) -> "Solution":
         cells = tuple((name, code.replace(old, new)) for name, code in self.cells)
-        return Solution(self.setup.replace(old, new), cells)
+        return replace(self, setup=self.setup.replace(old, new), cells=cells)
 
 
-def parse_solution(text: str, path: Path, questions: list[str]) -> Solution:
-    setup, *parts = (part.strip() for part in _CELL_MARK.split(text))
-    cells = tuple(zip(parts[::2], parts[1::2], strict=True))
-    for name, _ in cells:
-        if name not in questions:
-            raise GraderError(
-                f"{path}: `# %% {name}` names no question. Use one of: {', '.join(questions)}."
-            )
-    if not cells:
-        # Otherwise the whole solution would count as set-up, and go out with the starter.
+def parse_solution(cells: Iterable[str], path: Path, questions: list[str]) -> Solution:
+    """From a notebook's code cells, or from a script as one cell."""
+    marked = list(_marked(cells, path, questions))
+    if not any(owner for owner, _ in marked):
+        # Nothing says where the set-up ends, so none of it may go out with the starter.
+        return Solution("", tuple(_guessed([code for _, code in marked], questions)), path.name)
+    setup = "\n\n".join(code for owner, code in marked if not owner)
+    if given_away := [name for name in questions if _assigns(setup, name)]:
         raise GraderError(
-            f"{path} is not cut into cells. Put `# %% {questions[0]}` where the set-up ends and "
-            "the first answer begins."
+            f"{path}: the set-up, which students get, sets the answer `{given_away[0]}`. Put "
+            f"`# %% {given_away[0]}` above the code that works it out."
         )
-    return Solution(setup, cells)
+    return Solution(setup, tuple(cell for cell in marked if cell[0]), path.name)
+
+
+def _marked(cells: Iterable[str], path: Path, questions: list[str]) -> Iterator[tuple[str, str]]:
+    """Each piece of code with the last question that was named above it."""
+    owner = ""
+    for cell in cells:
+        parts = ["", *_CELL_MARK.split(cell)]
+        for name, code in zip(parts[::2], parts[1::2], strict=True):
+            if name and name not in questions:
+                raise GraderError(
+                    f"{path}: `# %% {name}` names no question. Use one of: {', '.join(questions)}."
+                )
+            if name and owner and questions.index(name) < questions.index(owner):
+                raise GraderError(
+                    f"{path}: `# %% {name}` stands after `# %% {owner}`. Put the cells in the "
+                    "order of the questions in assignment.toml."
+                )
+            owner = name or owner
+            if code.strip():
+                yield owner, code.strip()
+
+
+def _guessed(cells: list[str], questions: list[str]) -> Iterator[tuple[str, str]]:
+    """A cell goes to the first question that is still open, so the cells keep their order."""
+    open_from = 0
+    for code in cells:
+        yield questions[min(open_from, len(questions) - 1)], code
+        while open_from < len(questions) and _assigns(code, questions[open_from]):
+            open_from += 1
+
+
+def _assigns(code: str, name: str) -> bool:
+    return bool(re.search(rf"^(def +{name}\(|{name} *(=(?!=)|<-))", code, re.MULTILINE))

@@ -1,0 +1,66 @@
+"""Running the instructor's own code once, and keeping its answers until it changes."""
+
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.execute.confine.support import confinement_problem
+from grader.execute.job import Job, Limits, Probe
+from grader.execute.run import Run
+from grader.execute.runner import Runner
+from grader.execute.storage import dump_run, load_run
+from grader.files import write_whole
+from grader.submissions import localise_paths
+from grader.submissions.submission import Notebook
+
+KEPT = ".solution-runs"
+AUTHORS_LIMITS = Limits(seconds=3600, memory=16 * 2**30)
+"""A reference run is meant to be far longer than a student's."""
+
+
+def kept_run(
+    source: Path,
+    variant: str,
+    notebook: Notebook,
+    wanted: dict[str, Probe | None],
+    helpers: Mapping[str, bytes],
+    data: Mapping[str, bytes],
+) -> Run:
+    """A run without errors of code from the file `source`, kept in a folder beside that file."""
+    probes = {name: p and p.points.astype("<f4").tobytes() for name, p in wanted.items()}
+    family = _digest(source.name, variant)
+    version = f"{family}-{_digest([c.source for c in notebook.cells], probes, helpers)}"
+    path = source.parent / KEPT / f"{version}-{_digest(data)}.run"
+    with suppress(OSError, ValueError):
+        return load_run(path.read_bytes())
+    files = {**helpers, **data}
+    job = Job(localise_paths(notebook, files), wanted, 0, files, AUTHORS_LIMITS)
+    with Runner(not confinement_problem(), expected=[notebook]) as runner:
+        run = runner.run(job)
+    if run.status != "ok":
+        raise GraderError(f"{source} did not run to its end. {trouble(run, notebook)}")
+    with suppress(OSError):  # In a read-only folder, it runs again next time.
+        write_whole(path, dump_run(Run(run.status, run.answers)))
+        for older in path.parent.glob(f"{family}-*.run"):
+            if not older.name.startswith(version):
+                older.unlink()
+    return run
+
+
+def trouble(run: Run, notebook: Notebook) -> str:
+    """What went wrong in a run, by the line of code: the author's file has other cell numbers."""
+    if run.problem:
+        return str(run.problem)
+    error = run.errors[0]
+    cell, line = error.lines[-1] if error.lines else (error.cell, 1)
+    code = "".join(notebook.cells[cell].source.splitlines()[line - 1 : line]).strip()
+    return (
+        f"At or after `{code}` it raised {error.name}: {error.text.strip().rstrip('.')}. Correct "
+        "that. A file that it reads must be listed under `data` in assignment.toml."
+    )
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
