@@ -1,6 +1,6 @@
 """The three samplers that the problems share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,6 +36,28 @@ def metropolis(
             here, height = proposal, proposed_height
         chain[i] = here  # a refusal repeats the current point
     return chain
+
+
+def tuned_step(pilot: Floats) -> Floats:
+    """The proposal that mixes best on a normal target with the pilot chain's covariance."""
+    dimension = pilot.shape[1]
+    return np.linalg.cholesky(2.38**2 / dimension * np.cov(pilot.T)).astype(float)
+
+
+def within(
+    box: Mapping[str, tuple[float, float]], log_likelihood: Callable[..., Floats]
+) -> Callable[[Floats], float]:
+    """The log posterior under a prior that is uniform on a box.
+
+    The box is tested first, because the likelihood may be NaN outside it.
+    """
+    low, high = np.array(list(box.values())).T
+
+    def log_posterior(point: Floats) -> float:
+        inside = np.all((low < point) & (point < high))
+        return float(log_likelihood(*point)) if inside else -np.inf
+
+    return log_posterior
 
 
 def rejection_abc(

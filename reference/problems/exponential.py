@@ -19,14 +19,14 @@ MAX_RATE = 10.0  # where the uniform prior ends
 LogDensity = Callable[[Floats], Floats]
 
 SUMMARIES: dict[str, Callable[[Floats], Floats]] = {
-    "mean": partial(np.mean, axis=-1),
-    "sum": partial(np.sum, axis=-1),
-    "median": partial(np.median, axis=-1),
+    "mean": lambda sets: np.mean(sets, axis=-1),
+    "sum": lambda sets: np.sum(sets, axis=-1),
+    "median": lambda sets: np.median(sets, axis=-1),
 }
 
 
 def log_likelihood(x: Floats, a: Floats) -> Floats:
-    return x.size * np.log(a) - a * float(x.sum())
+    return np.asarray(x.size * np.log(a) - a * x.sum())
 
 
 def maximum_likelihood(x: Floats) -> float:

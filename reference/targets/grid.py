@@ -53,14 +53,17 @@ class Grid:
         return self._place((corners + rng.random(corners.shape)) / masses.shape)[0]
 
     def _place(self, cube: Floats) -> tuple[Floats, Floats]:
-        """Points of the box for points of the cube, and each axis's stretched length there."""
+        """Points of the box for points of the cube, and each stretched axis's rate there."""
         z, lengths = np.zeros_like(cube), np.zeros_like(cube)
+        # Cells narrow towards the ends of the first axis, where a density may have a pole.
+        shares = np.column_stack([np.sin(np.pi / 2 * cube[:, 0]) ** 2, cube[:, 1:]])
         for axis, row in enumerate(self._shape):
             middle = self._centre[axis] + z @ row
             walls = np.arcsinh((self._box[axis, :, None] - middle) / row[axis])
             start, end = np.clip(self._reach[axis, :, None], *walls)
             lengths[:, axis] = end - start
-            z[:, axis] = np.sinh(start + cube[:, axis] * (end - start))
+            z[:, axis] = np.sinh(start + shares[:, axis] * (end - start))
+        lengths[:, 0] *= np.pi / 2 * np.sin(np.pi * cube[:, 0])
         points = np.clip(self._centre + z @ self._shape.T, *self._box.T)
         return points[:, np.argsort(self._order)], lengths
 

@@ -49,7 +49,7 @@ class Discrete(Table):
     def ppf(self, q: ArrayLike) -> Floats:
         """The smallest value whose CDF reaches `q`."""
         index = np.searchsorted(self._cumulative[1:], np.asarray(q))
-        return np.clip(self.values[index], *self.support())
+        return np.asarray(np.clip(self.values[index], *self.support()))
 
 
 class Continuous(Table):
@@ -71,6 +71,11 @@ class Continuous(Table):
         edges = np.linspace(*bulk, CELLS + 1)
         return cls(edges, np.maximum(np.diff(cdf(edges)), 0), support)
 
+    def transformed(self, increasing: Callable[[Floats], Floats]) -> "Continuous":
+        """The distribution of an increasing function of the parameter, such as `np.exp`."""
+        low, high = increasing(np.array(self._support))
+        return Continuous(increasing(self._edges), self.probabilities, (low, high))
+
     def support(self) -> Range:
         return self._support
 
@@ -80,7 +85,7 @@ class Continuous(Table):
         return np.where((self._edges[0] <= x) & (x <= self._edges[-1]), density, 0.0)
 
     def cdf(self, x: ArrayLike) -> Floats:
-        return np.interp(np.asarray(x, dtype=float), self._edges, self._cumulative)
+        return np.asarray(np.interp(np.asarray(x), self._edges, self._cumulative))
 
     def ppf(self, q: ArrayLike) -> Floats:
-        return np.interp(np.asarray(q, dtype=float), self._cumulative, self._edges)
+        return np.asarray(np.interp(np.asarray(q), self._cumulative, self._edges))

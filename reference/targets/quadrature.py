@@ -12,8 +12,8 @@ from reference.targets.margins import REAL_LINE, Continuous, Range
 from reference.targets.search import find_bulk
 from reference.targets.target import Margin, Target
 
-FIRST_CELLS = {1: 512, 2: 48, 3: 14}  # per axis, by the number of parameters
-MAX_CELLS = {1: 20_000, 2: 600, 3: 110}
+FIRST_CELLS = {1: 384, 2: 48, 3: 14}  # per axis, by the number of parameters
+MAX_CELLS = {1: 5000, 2: 400, 3: 75}
 AGREEMENT = 1e-3  # between the CDFs of two successive grids; the finer is then far closer
 MAX_CUT_OFF = 1e-3
 BATCH = 2048  # points to a vectorised call, which may build a points-by-data array
@@ -100,7 +100,7 @@ def _integrate(grid: Grid, name: str, support: Range, dimension: int) -> tuple[C
     grid.trim(cells)
     coarser = None
     while cells <= MAX_CELLS[dimension]:
-        masses = grid.masses([3 * cells] + [cells] * (dimension - 1))
+        masses = grid.masses([4 * cells] + [cells] * (dimension - 1))
         margin = grid.margin(masses, support)
         at = margin.values
         if coarser and np.abs(margin.cdf(at) - coarser.cdf(at)).max() < AGREEMENT:

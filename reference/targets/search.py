@@ -12,8 +12,8 @@ LogDensity = Callable[[Floats], Floats]
 
 POINTS = 2000
 ENOUGH_POINTS = 100  # effective ones, to estimate a covariance
-ROUNDS = 30
-POWERS = 0.5 ** np.arange(60)
+ROUNDS = 60
+DEPTH = 25  # below the highest log density, within which a point may hold mass
 TAIL = 4  # degrees of freedom of the Student t that proposes points
 
 
@@ -27,14 +27,16 @@ class Bulk:
 
 
 def find_bulk(log_density: LogDensity, box: Floats) -> Bulk:
-    """Close in on the mass by importance sampling of a flattened density that sharpens each round.
+    """Close in on the mass by rounds of importance sampling, each around the best of the last.
 
-    It needs no derivative and no starting point, and keeps separate modes in view.
+    It needs no derivative and no starting point. Like any search, it can miss one of several
+    modes that are far narrower than the gaps between them.
     """
     rng = np.random.default_rng(0)  # the same density always gives the same target
     low, high = box.T
     points, log_proposal = rng.uniform(low, high, (POINTS, len(box))), np.zeros(POINTS)
-    covariance = np.diag((high - low) ** 2)
+    centre, covariance = (low + high) / 2, np.diag((high - low) ** 2)
+    seen = []
     for _ in range(ROUNDS):
         heights = log_density(points)
         possible = np.isfinite(heights)
@@ -43,31 +45,47 @@ def find_bulk(log_density: LogDensity, box: Floats) -> Bulk:
                 "The log density is not finite at any point tried within the bounds. "
                 "Check the function, or draw the bounds closer around the posterior."
             )
-        points = points[possible]
-        weights, power = _flatten(heights[possible], log_proposal[possible])
-        centre = weights @ points
-        # A trace of the last covariance keeps this one invertible when few points count.
-        covariance = (weights * (points - centre).T) @ (points - centre) + 1e-4 * covariance
-        bulk = Bulk(centre, covariance, points[weights > 1e-9])
-        if power == 1:
+        kept = points[possible]
+        seen.append(np.column_stack([kept, heights[possible]]))
+        weights, found = _capped(heights[possible] - log_proposal[possible])
+        previous_centre = centre
+        centre, covariance = _fit_student(kept, weights, covariance)
+        if found:
             break
-        points, log_proposal = _propose(bulk, box, rng)
-    return bulk
+        # Stay wide along the last move, or the search may shrink before it arrives.
+        move = centre - previous_centre
+        points, log_proposal = _propose(centre, covariance + np.outer(move, move), box, rng)
+    everything = np.vstack(seen)
+    high_enough = everything[:, -1] > everything[:, -1].max() - DEPTH
+    return Bulk(centre, covariance, everything[high_enough, :-1])
 
 
-def _flatten(heights: Floats, log_proposal: Floats) -> tuple[Floats, float]:
-    """Weights under the highest power of the density that still leaves enough points."""
-    log_weights = POWERS[:, None] * (heights - heights.max()) - log_proposal
-    weights = np.exp(log_weights - log_weights.max(axis=1, keepdims=True))
-    weights /= weights.sum(axis=1, keepdims=True)
-    effective = 1 / np.sum(weights**2, axis=1)
-    best = np.argmax(np.minimum(effective, ENOUGH_POINTS))
-    return weights[best], float(POWERS[best])
+def _fit_student(points: Floats, weights: Floats, previous: Floats) -> tuple[Floats, Floats]:
+    """Moments that discount far points, so that a heavy tail does not set the core's scale."""
+    discounted = weights
+    for _ in range(4):
+        centre = discounted @ points / discounted.sum()
+        gaps = points - centre
+        # A trace of the previous covariance keeps this one invertible when few points count.
+        covariance = (discounted * gaps.T) @ gaps + 1e-4 * previous
+        distances = np.sum(gaps @ np.linalg.inv(covariance) * gaps, axis=1)
+        discounted = weights * (TAIL + len(centre)) / (TAIL + distances)
+    return centre, covariance
 
 
-def _propose(bulk: Bulk, box: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def _capped(log_weights: Floats) -> tuple[Floats, bool]:
+    """Weights capped so that enough points count, and whether enough would have anyway."""
+    raw = np.exp(log_weights - log_weights.max())
+    cap = np.sort(log_weights)[-ENOUGH_POINTS:][0]
+    capped = np.exp(np.minimum(log_weights - cap, 0))
+    return capped / capped.sum(), raw.sum() ** 2 / (raw @ raw) >= ENOUGH_POINTS
+
+
+def _propose(
+    centre: Floats, covariance: Floats, box: Floats, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
     z = rng.normal(size=(POINTS, len(box))) / np.sqrt(rng.chisquare(TAIL, (POINTS, 1)) / TAIL)
-    points = bulk.centre + z @ np.linalg.cholesky(bulk.covariance).T
+    points = centre + z @ np.linalg.cholesky(covariance).T
     log_proposal = -(TAIL + len(box)) / 2 * np.log1p(np.sum(z**2, axis=1) / TAIL)
     inside = np.all((box[:, 0] < points) & (points < box[:, 1]), axis=1)
     return points[inside], log_proposal[inside]
