@@ -27,3 +27,18 @@ class Target:
             return np.column_stack([margin.ppf(rng.random(n)) for margin in marginals.values()])
 
         return cls(marginals, sample)
+
+    def transformed(self, **increasing: Callable[[Floats], Floats]) -> Self:
+        """The distribution with an increasing function applied to each named parameter."""
+        marginals = dict(self.marginals)
+        for name, function in increasing.items():
+            margin = marginals[name]
+            if isinstance(margin, Discrete):
+                raise ValueError(f"{name} is discrete, and cannot be transformed.")
+            marginals[name] = margin.transformed(function)
+
+        def sample(n: int, rng: np.random.Generator) -> Floats:
+            columns = zip(marginals, self.sample(n, rng).T, strict=True)
+            return np.column_stack([increasing.get(name, np.asarray)(x) for name, x in columns])
+
+        return type(self)(marginals, sample)

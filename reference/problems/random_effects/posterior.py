@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from reference.arrays import Floats
 from reference.problems.random_effects.likelihood import Blocks, log_likelihood, log_normal
-from reference.targets.margins import Continuous
 from reference.targets.quadrature import from_log_density
 from reference.targets.target import Margin, Target
 
@@ -66,20 +65,18 @@ def posterior(blocks: Blocks, prior: Prior = PRIOR, first: Conditional | None = 
 
     logs = from_log_density(log_density, BOX, vectorised=True)
     log_tau, log_sigma = logs.marginals.values()
-    assert isinstance(log_tau, Continuous) and isinstance(log_sigma, Continuous)
-
     nodes = [axis.ravel() for axis in np.meshgrid(_nodes(log_tau, 64), _nodes(log_sigma, 16))]
     mu = _normal_mixture(log_density(*nodes), *first_given(*np.exp(nodes)))
 
     def sample(n: int, rng: np.random.Generator) -> Floats:
-        tau, sigma = np.exp(logs.sample(n, rng)).T
-        return np.column_stack([rng.normal(*first_given(tau, sigma)), tau, sigma])
+        scales = logs.sample(n, rng)
+        return np.column_stack([rng.normal(*first_given(*np.exp(scales).T)), scales])
 
-    scales = {"tau": log_tau.transformed(np.exp), "sigma": log_sigma.transformed(np.exp)}
-    return Target({"mu": mu, **scales}, sample)
+    joint = Target({"mu": mu, "tau": log_tau, "sigma": log_sigma}, sample)
+    return joint.transformed(tau=np.exp, sigma=np.exp)
 
 
-def _nodes(margin: Continuous, n: int) -> Floats:
+def _nodes(margin: Margin, n: int) -> Floats:
     low, high = margin.ppf([1e-10, 1 - 1e-10])
     return np.linspace(low, high, n)
 
