@@ -1,12 +1,22 @@
 """`grader check`."""
 
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from grader.cli import options
-from grader.files import write_whole
+from grader.errors import GraderError
+from grader.i18n import DEFAULT_LANG
+from grader.report.reveal import Reveal
+
+if TYPE_CHECKING:
+    from grader.grading.single import Checked
 
 
 def check(
@@ -18,6 +28,16 @@ def check(
         bool, typer.Option("--json", help="Print the record and nothing else.")
     ] = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    markdown: Annotated[Path | None, typer.Option(metavar="FILE", help="Write Markdown.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the feedback page.")
+    ] = None,
+    classroom50: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write Classroom 50's result.")
+    ] = None,
+    github: Annotated[
+        bool, typer.Option("--github", help="Add GitHub's annotations and step summary.")
+    ] = False,
     lang: options.Lang = None,
     reveal: options.RevealOption = "hints",
     timeout: options.Timeout = None,
@@ -28,20 +48,38 @@ def check(
     Exits with 0 if every automatic question passes, 1 if one does not, 2 if it cannot be graded.
     """
     from grader.grading.single import check_notebook
-    from grader.platforms.digest import digest
-    from grader.platforms.junit import junit_xml
+    from grader.platforms.digest import digest, not_graded
+    from grader.platforms.outputs import Outputs
 
-    checked = check_notebook(notebook, assignment, lang, options.limits(timeout, memory))
-    record = checked.graded.record
+    annotations = (sys.stderr if json else sys.stdout) if github else None
+    outputs = Outputs(notebook, reveal, junit, markdown, html, classroom50, annotations)
+    try:
+        checked = check_notebook(notebook, assignment, lang, options.limits(timeout, memory))
+    except Exception as error:
+        # CI reads the reports, not the log, and must not find an earlier run's.
+        reason = str(error) if isinstance(error, GraderError | OSError) else repr(error)
+        outputs.write(not_graded(notebook.stem, reason, lang or DEFAULT_LANG))
+        raise
     if json:
-        print(record.model_dump_json(indent=1, ensure_ascii=True))
+        _print_record(checked)
     else:
-        from rich.console import Console
-
-        from grader.report import terminal
-
-        terminal.show(checked.graded, checked.assignment, checked.lang, reveal, Console())
+        _print_feedback(checked, reveal, github or "GITHUB_ACTIONS" in os.environ)
     told = digest(checked, reveal)
-    if junit:
-        write_whole(junit, junit_xml(told))
+    outputs.write(told, checked)
     raise typer.Exit(told.exit_status)
+
+
+def _print_record(checked: Checked) -> None:
+    record = checked.graded.record.model_dump_json(indent=1, ensure_ascii=True)
+    # The same string to a JSON reader, and no longer a command to a CI runner.
+    print(record.replace("##", r"#\u0023"))
+
+
+def _print_feedback(checked: Checked, reveal: Reveal, in_workflow: bool) -> None:
+    from rich.console import Console
+
+    from grader.platforms.github.commands import commands_stopped
+    from grader.report import terminal
+
+    with commands_stopped() if in_workflow else nullcontext():
+        terminal.show(checked.graded, checked.assignment, checked.lang, reveal, Console())

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.assignment.assignment import Assignment
 from grader.grading.single import Checked
 from grader.i18n import Message, say
 from grader.report.feedback import Feedback, QuestionFeedback, feedback
@@ -57,7 +58,7 @@ class Item:
     paragraphs: tuple[str, ...]
     """What was found comes first."""
     knock_on: bool
-    """An earlier failure explains this one."""
+    """An earlier question's failure, or a cell's, explains this one."""
     mishap: Mishap | None
 
     @property
@@ -83,6 +84,8 @@ class Digest:
     """Empty when the notebook was unreadable or not graded."""
     mishaps: tuple[Mishap, ...] = ()
     seconds: float = 0.0
+    automatic_points: float = 0.0
+    """What can be earned without the instructor's marks."""
 
     @property
     def text(self) -> str:
@@ -110,10 +113,11 @@ def digest(checked: Checked, reveal: Reveal) -> Digest:
         lang,
         outcome,
         _plain(headline, lang),
-        tuple(_plain(words, lang) for words in _opening(told) if words),
+        tuple(_plain(words, lang) for words in _opening(told, lang) if words),
         items,
         tuple(mishaps.values())[:MOST_SHOWN],
         graded.run.seconds if graded.run else 0.0,
+        automatic_points(checked.assignment),
     )
 
 
@@ -123,13 +127,18 @@ def not_graded(assignment: str, reason: Message | str, lang: str) -> Digest:
     return Digest(name, name, lang, "not_graded", headline, (_plain(reason, lang),))
 
 
-def _opening(told: Feedback) -> Iterator[Message | str]:
+def automatic_points(assignment: Assignment) -> float:
+    questions = assignment.questions.values()
+    return round(sum(question.points for question in questions if question.kind != "written"), 6)
+
+
+def _opening(told: Feedback, lang: str) -> Iterator[Message | str]:
     opening = told.opening
     title = plain_prose(opening.title) if isinstance(opening.title, str) else opening.title
     if opening.question:
         yield say("Fix `{name}` first: {title}", name=opening.question, title=title)
     else:
-        yield say("{label}: {text}", label=opening.kicker, text=title)
+        yield f"{opening.kicker.text(lang)}: {_plain(title, lang)}"
         yield from opening.text
     yield from told.about_score[:_MAX_NOTES]
 
@@ -138,13 +147,14 @@ def _item(question: QuestionFeedback, checked: Checked, mishaps: dict[int, Misha
     name, lang = question.name, checked.lang
     cell = checked.graded.judgements[name].cell
     written = checked.assignment.questions[name].kind == "written"
+    verdict = [STATUSES[question.status].word, *filter(None, [question.follows])]
     score = "–" if question.score is None else points(question.score).text(lang)
     return Item(
         name,
         _plain(plain_prose(question.section.title), lang),
         "written" if written else "passed" if question.status == "pass" else "failed",
         question.status,
-        _plain(STATUSES[question.status].word, lang),
+        ", ".join(_plain(words, lang) for words in verdict),
         question.score,
         question.max_score,
         f"{score} / {points(question.max_score).text(lang)}",
@@ -157,9 +167,7 @@ def _item(question: QuestionFeedback, checked: Checked, mishaps: dict[int, Misha
 def _remarks(question: QuestionFeedback, lang: str) -> Iterator[Message | str | None]:
     told = question.remarks
     yield " ".join(finding.text(lang) for finding in told.findings)
-    if question.follows:
-        yield say("This {follows}.", follows=question.follows)
-    elif question.status not in ("pass", "manual"):
+    if not question.follows and question.status not in ("pass", "manual"):
         if told.mistake:
             yield say("The mistake: {title}", title=plain_prose(told.mistake.title))
             yield plain_prose(told.mistake.text)

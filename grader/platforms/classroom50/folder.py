@@ -1,0 +1,28 @@
+"""The folder `CLASSROOM/autograders/ASSIGNMENT`. It is public, so it holds what students have."""
+
+import tempfile
+from pathlib import Path
+
+from grader.assignment.assignment import Assignment
+from grader.files import write_whole
+from grader.platforms.environment.kit import Libraries, kit, script
+from grader.release.bundle import release
+from grader.submissions.submission import Kernel
+
+
+def write_autograder(
+    assignment: Assignment, folder: Path, kernel: Kernel, lang: str, libraries: Libraries, rmd: bool
+) -> Path:
+    files = kit(kernel, libraries)
+    with tempfile.TemporaryDirectory() as scratch:
+        bundle = release(assignment, Path(scratch), kernel, lang, rmd=rmd)
+        files |= {path.name: path.read_bytes() for path in (bundle.targets, bundle.wheel)}
+    files["autograder.py"] = script(
+        Path(__file__).with_name("autograder.py.in"),
+        notebook=repr(f"./{bundle.notebook.name}"),
+        targets=repr(bundle.targets.name),
+        wheel=repr(bundle.wheel.name),
+    )
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    return folder / "autograder.py"

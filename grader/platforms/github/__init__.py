@@ -1,0 +1,1 @@
+"""GitHub Actions: an assignment's repository, and what a run of its workflow shows."""

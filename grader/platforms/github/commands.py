@@ -1,0 +1,73 @@
+"""Workflow commands: the lines of a log on which the runner acts, and the step summary."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.platforms.digest import Digest
+from grader.platforms.github.lines import Lines, where_answered
+from grader.platforms.markdown import markdown
+from grader.score.graded import Graded
+
+MOST_OF_A_LEVEL = 10
+"""GitHub drops the annotations of a step beyond these."""
+_MAX_SUMMARY = 2**20
+_IN_MESSAGES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTIES = _IN_MESSAGES | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def command(level: str, message: str, **properties: object) -> str:
+    pairs = (f"{key}={str(value).translate(_IN_PROPERTIES)}" for key, value in properties.items())
+    return f"::{level} {','.join(pairs)}::{message.translate(_IN_MESSAGES)}"
+
+
+def annotations(digest: Digest, graded: Graded | None, path: Path) -> list[str]:
+    """An error at each cause, a warning at each answer that it spoiled, and the score."""
+    if not (graded and graded.notebook and digest.items):
+        return [command("error", "\n".join(digest.paragraphs), title=digest.headline)]
+    lines = Lines(path, graded.notebook)
+    file = _in_repository(path)
+
+    def at(place: tuple[int, int] | None, level: str, title: str, message: str) -> str:
+        return command(level, message, file=file, line=lines.of(*place or (-1, 1)), title=title)
+
+    errors, warnings = [], []
+    costly = {item.mishap for item in digest.items if item.outcome == "failed"}
+    for mishap in digest.mishaps:
+        level, kept = ("error", errors) if mishap in costly else ("warning", warnings)
+        kept.append(at((mishap.cell, mishap.line or 1), level, mishap.title, mishap.problem))
+    for item in digest.items:
+        if item.outcome == "failed":
+            level, kept = ("warning", warnings) if item.knock_on else ("error", errors)
+            title = f"{item.name}: {item.verdict}"
+            kept.append(at(where_answered(item.name, graded), level, title, item.text))
+    score = command("notice", digest.headline, title=digest.title)
+    return [*errors[:MOST_OF_A_LEVEL], *warnings[:MOST_OF_A_LEVEL], score]
+
+
+def _in_repository(path: Path) -> str:
+    root = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    file = path.parent.resolve() / path.name
+    return (file.relative_to(root) if file.is_relative_to(root) else path).as_posix()
+
+
+def add_step_summary(digest: Digest) -> None:
+    """Does nothing outside a workflow."""
+    if name := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(name).open("ab") as summary:
+            # GitHub would drop the whole of a summary that is too long.
+            text = ("\n" + markdown(digest)).encode()[: max(_MAX_SUMMARY - summary.tell(), 0)]
+            summary.write(text[: text.rfind(b"\n") + 1])
+
+
+@contextmanager
+def commands_stopped() -> Iterator[None]:
+    """The runner takes whatever is printed inside as text."""
+    token = secrets.token_hex(16)
+    print(f"::stop-commands::{token}", flush=True)
+    try:
+        yield
+    finally:
+        print(f"\n::{token}::", flush=True)

@@ -1,0 +1,37 @@
+"""What the instructor chose, and the share of the container that it leaves to a notebook."""
+
+from pydantic import BaseModel
+
+from grader.execute.job import Limits
+from grader.report.reveal import Reveal
+from grader.submissions.submission import Kernel
+
+FILE = "settings.json"
+
+OWN_MEMORY = 320 * 2**20
+"""For the grader, and for a kernel with the scientific libraries loaded."""
+_GRACE_SECONDS = 20
+
+
+class Settings(BaseModel, frozen=True):
+    assignment: str
+    """Its folder, from the top of the zip."""
+    kernel: Kernel
+    lang: str | None
+    reveal: Reveal
+    minutes: float
+    memory: int
+    """These two are the container's limits, as set on Gradescope."""
+
+    @property
+    def deadline(self) -> int:
+        """Seconds after which the grader is ended, so that Gradescope need not end it."""
+        return round(60 * self.minutes) - _GRACE_SECONDS
+
+    @property
+    def limits(self) -> Limits:
+        # On half a processor a quarter of the time takes half of it. The cells after a stopped one
+        # take half as much again, and the rest is for loading and judging.
+        seconds = 60 * self.minutes / 4
+        # A kernel may overshoot its memory limit by a quarter before it is refused more.
+        return Limits(seconds, (self.memory - OWN_MEMORY) * 4 // 5)

@@ -1,0 +1,69 @@
+"""Everything that `grader check` may be asked to write."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from grader.errors import GraderError
+from grader.files import write_whole
+from grader.grading.single import Checked
+from grader.platforms.classroom50.result import identity, result_json
+from grader.platforms.digest import Digest
+from grader.platforms.github import commands
+from grader.platforms.junit import junit_xml
+from grader.platforms.markdown import markdown
+from grader.report.reveal import Reveal
+
+_WORK = (".ipynb", ".rmd", ".qmd", ".py", ".r")
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Making one checks the request, so that a slip shows before the notebook runs."""
+
+    notebook: Path
+    reveal: Reveal
+    junit: Path | None
+    markdown: Path | None
+    html: Path | None
+    classroom50: Path | None
+    annotations: TextIO | None
+    """Where GitHub's runner reads commands. It brings the step summary with it."""
+
+    def __post_init__(self) -> None:
+        for path in filter(None, (self.junit, self.markdown, self.html, self.classroom50)):
+            if path.suffix.lower() in _WORK or path.resolve() == self.notebook.resolve():
+                raise GraderError(f"{path} may hold work. Give the report another name.")
+            if path.is_dir():
+                raise GraderError(f"{path} is a folder. Name a file for the report.")
+        if self.classroom50:
+            identity(os.environ)
+
+    def write(self, digest: Digest, checked: Checked | None = None) -> None:
+        if self.junit:
+            write_whole(self.junit, junit_xml(digest))
+        if self.markdown:
+            write_whole(self.markdown, markdown(digest))
+        if self.classroom50:
+            _replace(self.classroom50, result_json(digest, identity(os.environ)))
+        if self.html:
+            _replace(self.html, self._page(checked) if checked else None)
+        if self.annotations:
+            commands.add_step_summary(digest)
+            graded = checked.graded if checked else None
+            lines = commands.annotations(digest, graded, self.notebook)
+            print(*lines, sep="\n", file=self.annotations, flush=True)
+
+    def _page(self, checked: Checked) -> str:
+        from grader.report.pages import Pages
+
+        return Pages(checked.assignment, checked.lang, self.reveal).student(checked.graded)
+
+
+def _replace(path: Path, content: str | None) -> None:
+    """An earlier run's file must not pass for this one's."""
+    if content is None:
+        path.unlink(missing_ok=True)
+    else:
+        write_whole(path, content)

@@ -1,0 +1,78 @@
+"""The tests that `grader.pytest_plugin` collects."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NoReturn
+
+import pytest
+
+from grader.assignment.markers import origin_of
+from grader.errors import GraderError
+from grader.execute.job import Limits
+from grader.grading.single import check_notebook
+from grader.i18n import DEFAULT_LANG
+from grader.platforms.digest import Digest, Item, digest, not_graded
+from grader.release.finding import assignment_for
+from grader.submissions import read_submission
+
+
+class NotebookFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            notebook = read_submission(self.path).notebook
+            if notebook and not origin_of(notebook):
+                return
+            questions = (
+                assignment_for(notebook, self.path, self._chosen).questions if notebook else {}
+            )
+        except GraderError:
+            questions = {}
+        if not questions:
+            # One error when it runs: an error here would stop the project's other tests.
+            yield QuestionTest.from_parent(self, name="notebook")
+        for name, question in questions.items():
+            test = QuestionTest.from_parent(self, name=name)
+            if question.kind == "written":
+                test.add_marker(pytest.mark.skip(reason="the instructor marks this answer"))
+            yield test
+
+    @property
+    def _chosen(self) -> str | None:
+        chosen: str = self.config.getini("posterior_grader_assignment")
+        folder = self.config.rootpath / chosen
+        return (str(folder) if folder.exists() else chosen) if chosen else None
+
+    @cached_property
+    def digest(self) -> Digest:
+        """The one run that all the notebook's tests share."""
+        try:
+            return digest(check_notebook(self.path, self._chosen, None, Limits()), "hints")
+        except GraderError as error:
+            return not_graded(self.path.stem, str(error), DEFAULT_LANG)
+
+
+class QuestionTest(pytest.Item):
+    _item: Item
+
+    def setup(self) -> None:
+        """What fails here is reported as an error, and not as a wrong answer."""
+        assert isinstance(self.parent, NotebookFile)
+        told = self.parent.digest
+        if not told.items:
+            _fail(told.text)
+        self._item = next(item for item in told.items if item.name == self.name)
+        self.user_properties += [("score", self._item.score), ("max_score", self._item.max_score)]
+
+    def runtest(self) -> None:
+        if self._item.outcome == "failed":
+            _fail(f"{self._item.verdict}: {self._item.text}")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+def _fail(text: str) -> NoReturn:
+    # In CI the log is read for commands, which begin a line with `::` or stand anywhere as `##[`.
+    quoted = text.replace("##[", "## [").replace("\n", "\n| ")
+    pytest.fail(quoted, pytrace=False)
