@@ -12,12 +12,14 @@ from grader.verdict.order import distinct_draws
 from grader.verdict.target import Target
 
 _TOLERATED_OUTSIDE = 0.001
+_LONG_ENOUGH = 200  # draws, to say where a chain does not go
 
 
 @dataclass(frozen=True)
 class Defect:
     mistake: str
     note: Message
+    parameter: int
 
 
 def not_finite(chains: Sequence[Floats], target: Target) -> Defect | None:
@@ -35,10 +37,21 @@ def not_finite(chains: Sequence[Floats], target: Target) -> Defect | None:
         chain=which + 1,
         name=target.names[column],
     )
-    return Defect("nan-in-chain", note)
+    return Defect("nan-in-chain", note, int(column))
 
 
-def stuck(
+def find(
+    chains: Sequence[Floats], measures: Measures, target: Target, independent: bool
+) -> Defect | None:
+    """Of finite draws."""
+    return (
+        _stuck(chains, measures, target, independent)
+        or _outside_support(chains, measures, target, independent)
+        or _astray(measures, target)
+    )
+
+
+def _stuck(
     chains: Sequence[Floats], measures: Measures, target: Target, independent: bool
 ) -> Defect | None:
     for i, (name, column) in enumerate(zip(target.names, measures.columns, strict=True)):
@@ -65,15 +78,15 @@ def stuck(
             )
         else:
             continue
-        return Defect("stuck", note)
+        return Defect("stuck", note, i)
     return None
 
 
-def outside_support(
+def _outside_support(
     chains: Sequence[Floats], measures: Measures, target: Target, independent: bool
 ) -> Defect | None:
     starts = np.cumsum([len(chain) for chain in chains])[:-1]
-    for name, column in zip(target.names, measures.columns, strict=True):
+    for i, (name, column) in enumerate(zip(target.names, measures.columns, strict=True)):
         tally = column.tally
         if not tally.impossible.any():
             continue
@@ -91,7 +104,20 @@ def outside_support(
                 name=name,
                 value=float(tally.values[np.argmax(tally.counts * tally.impossible)]),
             )
-            return Defect("outside-support", note)
+            return Defect("outside-support", note, i)
+    return None
+
+
+def _astray(measures: Measures, target: Target) -> Defect | None:
+    """A chain that drifts far from the target has too small an effective size for any test."""
+    for i, (name, column) in enumerate(zip(target.names, measures.columns, strict=True)):
+        tally = column.tally
+        if column.ess > 100 or tally.size < _LONG_ENOUGH:
+            continue
+        remote = (tally.high < 1e-4) | (tally.low > 1 - 1e-4)
+        if remote[tally.index[tally.size // 2 :]].mean() > 0.75:
+            note = say("The chain wanders where the posterior of `{name}` has no mass.", name=name)
+            return Defect("not-converged", note, i)
     return None
 
 
@@ -119,7 +145,7 @@ def _frozen_draws(chains: Sequence[Floats], parameter: int, column: Column) -> i
 def _creeps(column: Column, scale: float) -> bool:
     tally = column.tally
     first, last = tally.positions([0.05, 0.95])
-    if tally.size < 200 or tally.high[last] - tally.low[first] > 0.05:
+    if tally.size < _LONG_ENOUGH or tally.high[last] - tally.low[first] > 0.15:
         return False
     width = (tally.values[last] - tally.values[first]) / scale
-    return bool(width < 0.003 or (width < 0.2 and column.ess < 20))
+    return bool(width < 0.003 or (width < 0.5 and column.ess < 20))

@@ -12,6 +12,8 @@ from grader.verdict import description, tuning
 from grader.verdict.target import Target
 from grader.verdict.trial import Trial
 
+Mistakes = Mapping[str, Callable[[], Target]]
+
 _SUSPECT = 3.5  # standard errors: an inconclusive answer this far off may have its cause named
 _MENDS: list[tuple[str, Callable[[Floats], Floats]]] = [
     ("percent-for-fraction", lambda x: x / 100),
@@ -27,41 +29,35 @@ class Finding:
     notes: tuple[Message, ...] = ()
 
 
-def diagnose(
-    trial: Trial,
-    settled: Trial | None,
-    mistakes: Mapping[str, Callable[[], Target]],
-    prior: Callable[[], Target] | None,
-) -> Finding:
+def diagnose(trial: Trial, settled: Trial | None, mistakes: Mistakes) -> Finding:
     """`settled` is the trial without the chains' opening transient, if they have one."""
-    if trial.stuck:
-        return Finding(trial.stuck.mistake, (trial.stuck.note,))
-    if (settled and settled.status != "fail" and settled.ess > 2 * trial.ess) or (
-        settled and settled.passes
-    ):
+    if trial.defect and trial.defect.mistake == "stuck":
+        return Finding(trial.defect.mistake, (trial.defect.note,))
+    if settled and settled.status == "fail":
+        trial = settled  # the transient is not all that is wrong
+    elif settled and (settled.passes or settled.ess > 2 * trial.ess):
         note = say(
-            "The start of the chain lies far from the rest: drop about {draws:,} more draws from "
+            "The start of the chain lies far from the rest. Drop about {draws:,} more draws from "
             "the start of each chain.",
             draws=settled.burn_in - trial.burn_in,
         )
         return Finding("burn-in-left-in", (note,))
-    if settled and settled.status == "fail" and not settled.stuck:
-        trial = settled
-    if trial.status == "fail" or trial.ruling.misfit > _SUSPECT:
-        listed = {**({"prior-for-posterior": prior} if prior else {}), **mistakes}
-        if mistake := _best_listed(trial, listed):
-            return Finding(mistake)
-        if tuning.keeps_only_moves(trial):
-            return Finding("only-accepted-moves")
-    if trial.status != "fail":
-        return Finding(None, description.disagreement(trial))
-    for mistake, change in _repairs(trial):
-        if trial.mended(change).passes:
-            return Finding(mistake)
-    if trial.outside:
-        return Finding(trial.outside.mistake, (trial.outside.note,))
-    mistake, notes = description.describe(trial)
+    if cause := _cause(trial, mistakes):
+        return Finding(cause)
+    if trial.defect:
+        return Finding(trial.defect.mistake, (trial.defect.note,))
+    mistake, notes = description.describe(trial) if trial.status == "fail" else (None, ())
     return Finding(mistake, notes + description.disagreement(trial))
+
+
+def _cause(trial: Trial, mistakes: Mistakes) -> str | None:
+    if trial.status != "fail" and trial.ruling.misfit < _SUSPECT:
+        return None
+    if listed := _best_listed(trial, mistakes):
+        return listed
+    if tuning.keeps_only_moves(trial):
+        return "only-accepted-moves"
+    return next((name for name, mend in _repairs(trial) if trial.mended(mend).passes), None)
 
 
 def transient(trial: Trial) -> int:
@@ -81,7 +77,7 @@ def transient(trial: Trial) -> int:
     return needed if max(3, longest / 1000) < needed <= longest / 2 else 0
 
 
-def _best_listed(trial: Trial, mistakes: Mapping[str, Callable[[], Target]]) -> str | None:
+def _best_listed(trial: Trial, mistakes: Mistakes) -> str | None:
     fits = {}
     for mistake, build in mistakes.items():
         other = trial.against(build())

@@ -51,14 +51,17 @@ def judge_draws(
     verdict = _verdict(trial, layout, markov)
     if trial.passes:
         return verdict
-    finding = diagnosis.diagnose(trial, settled, mistakes or {}, prior)
+    listed = {**({"prior-for-posterior": prior} if prior else {}), **(mistakes or {})}
+    finding = diagnosis.diagnose(trial, settled, listed)
     verdict = replace(verdict, mistake=finding.mistake, notes=finding.notes)
-    if trial.status == "inconclusive":
-        verdict = replace(verdict, more_iterations=_more_iterations(verdict))
-    if finding.mistake in (None, "stuck") and (advice := tuning.advise(trial)):
-        if trial.status == "inconclusive" or finding.mistake:
-            mistake = finding.mistake or advice.mistake
-            verdict = replace(verdict, mistake=mistake, step_factor=advice.factor)
+    inconclusive = trial.status == "inconclusive"
+    if inconclusive:
+        rest = settled if settled and finding.mistake == "burn-in-left-in" else trial
+        verdict = replace(verdict, more_iterations=0 if rest.passes else _more_iterations(rest))
+    untuned = finding.mistake == "stuck" or (inconclusive and not finding.mistake)
+    if untuned and (advice := tuning.advise(trial)):
+        mistake = finding.mistake or advice.mistake
+        verdict = replace(verdict, mistake=mistake, step_factor=advice.factor)
     return verdict
 
 
@@ -83,12 +86,17 @@ def _verdict(trial: Trial, layout: Layout, markov: bool) -> Verdict:
     if layout.had_copies or measures.trust.copies > 1:
         order = "repeated"
     unordered = not measures.in_sequence and order == "kept" and trial.size >= 200
+    parameters = list(trial.ruling.parameters)
+    if trial.defect:
+        parameters[trial.defect.parameter] = replace(
+            parameters[trial.defect.parameter], status="fail"
+        )
     return Verdict(
         trial.status,
         trial.target,
         layout.chains,
         trial.burn_in,
-        trial.ruling.parameters,
+        tuple(parameters),
         trial.ruling.dependence,
         acceptance_rate=tuning.acceptance_rate(trial),
         order="ignored" if trial.independent and order == "kept" else order,
@@ -97,8 +105,8 @@ def _verdict(trial: Trial, layout: Layout, markov: bool) -> Verdict:
     )
 
 
-def _more_iterations(verdict: Verdict) -> int:
+def _more_iterations(trial: Trial) -> int:
     """Rounded up to two digits, which is more than the effective size is known to."""
-    more = verdict.size * max(1.0, ENOUGH_ESS / verdict.ess - 1)
+    more = trial.size * max(1.0, ENOUGH_ESS / trial.ess - 1)
     unit = 10 ** max(0, int(math.log10(more)) - 1)
     return int(math.ceil(more / unit) * unit)

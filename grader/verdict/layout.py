@@ -55,6 +55,21 @@ def _walkers(chain: Floats) -> int:
     window = chain[-_WINDOW:]
     if len(window) < 40:
         return 0
+    return _lag_of_repeats(window[-_WINDOW // 4 :, 0]) or _lag_of_peak(window)
+
+
+def _lag_of_repeats(x: Floats) -> int:
+    """A rejected move shows the lag even where the walkers mix too well to be correlated."""
+    order = np.argsort(x, kind="stable")
+    lags = np.diff(order)[np.diff(x[order]) == 0]
+    if len(lags) < 8:
+        return 0
+    counts = np.bincount(lags)
+    lag = int(np.argmax(counts))
+    return lag if 1 < lag <= len(x) / 3 and counts[lag] > 0.9 * len(lags) else 0
+
+
+def _lag_of_peak(window: Floats) -> int:
     rows = []
     for column in window.T[:3]:
         low, high = np.quantile(column[::7], [0.02, 0.98])

@@ -79,6 +79,11 @@ class Margin:
         return float(high - low) / 2 or self.sd
 
     @cached_property
+    def has_atoms(self) -> bool:
+        """Whether any single value holds mass worth counting."""
+        return bool(np.max(self.cumulative - self.below(self.knots)) > 1e-6)
+
+    @cached_property
     def _slack(self) -> float:
         gap = np.diff(self.knots).min(initial=1.0)
         return float(min(gap / 100, _SAME_VALUE * max(np.abs(self.knots).max(), gap)))

@@ -14,7 +14,7 @@ from grader.verdict.margin import Margin
 from grader.verdict.tally import Tally, tally
 from grader.verdict.target import Target
 
-_MOST_UNSEEN = 4.0
+_MOST_UNSEEN = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,8 @@ def measure(chains: Sequence[Floats], target: Target, *, independent: bool = Fal
     was_sorted = any(map(order.is_sorted, tallies))
     noise = 3.5 / np.sqrt(size)
     in_sequence = not (independent or was_sorted) and any(
-        abs(column.lag_one) > noise or column.ess < size / 2 for column in columns
+        abs(column.lag_one) > noise or column.ess < size / 2 or order.has_runs(column.tally)
+        for column in columns
     )
     if in_sequence:
         trust = _least([order.trust_in_sequence(t) for t in tallies])

@@ -27,6 +27,13 @@ GENERIC_MISTAKES = {
             "step, and that the density is not zero at the start."
         ),
     ),
+    "not-converged": GenericMistake(
+        say("The chain never settles on the posterior"),
+        say(
+            "Plot the trace. If it is still travelling, start nearer the peak or take larger "
+            "steps. If it drifts away, check the sign of the log density and of the ratio."
+        ),
+    ),
     "outside-support": GenericMistake(
         say("Some draws are impossible"),
         say("Give values that the model rules out a density of zero, so that none is accepted."),

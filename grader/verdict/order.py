@@ -14,6 +14,7 @@ from grader.verdict.tally import Tally
 
 UNKNOWN_ESS = 50.0
 """Draws whose order is lost fail only if so few independent ones would."""
+_LEAST_UNEVEN_ESS = 250.0  # lower, and gross errors with sharp edges would escape a fail
 _BINS = 24
 
 
@@ -31,6 +32,13 @@ class Trust:
 def is_sorted(tally: Tally) -> bool:
     steps = np.diff(tally.index)
     return len(tally.values) >= 20 and bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def has_runs(tally: Tally) -> bool:
+    """Whether equal draws stand together, as rejected moves leave them."""
+    repeats = tally.size - len(tally.values)
+    together = np.count_nonzero(tally.index[1:] == tally.index[:-1]) if repeats else 0
+    return not tally.tied and bool(together >= max(3, repeats / 2))
 
 
 def distinct_draws(tally: Tally) -> float:
@@ -61,14 +69,16 @@ def trust_without_sequence(tally: Tally, parameters: int, target_ess: float) -> 
         time = 1.5 * parameters**2 * (1.5 / (1 - repeats) + 0.4 / repeats**2)
         copies = np.gcd.reduce(tally.counts)
         return Trust(
-            "shuffled", min(tally.size / time / copies, distinct_draws(tally)), UNKNOWN_ESS
+            "shuffled",
+            min(max(1.0, tally.size / time / copies), distinct_draws(tally)),
+            UNKNOWN_ESS,
         )
     if repeats:
         return Trust("shuffled", distinct_draws(tally) / 2, UNKNOWN_ESS)
     worth = _worth_by_unevenness(tally, target_ess)
     if worth < tally.size:
         # Unevenness may also be the student's error. Untied draws would show a chain's repeats.
-        return Trust("shuffled", worth, max(worth, 3 * UNKNOWN_ESS) if tally.tied else np.inf)
+        return Trust("shuffled", worth, max(worth, _LEAST_UNEVEN_ESS) if tally.tied else np.inf)
     return Trust()
 
 

@@ -101,7 +101,7 @@ def _margin(
 
     proven = (
         sizes.own(averages.ess)[0] >= LEAST_ESS
-        and sizes.own(np.array(column.ess)) >= LEAST_ESS / 4
+        and sizes.own(np.array(column.ess)) / column.unseen >= LEAST_ESS / 3
         and distance <= LARGEST_DISTANCE
         and (_upper_bounds(averages, sizes) <= LARGEST_MEANS).all()
     )

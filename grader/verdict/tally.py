@@ -62,7 +62,8 @@ def tally(draws: Floats, margin: Margin) -> Tally:
     grid = 2 * float(np.quantile(right, 0.25)) if on_grid else 0.0
     if grid > _COARSEST_GRID * margin.scale:
         left, right, on_grid, grid = 0 * left, 0 * right, False, 0.0
-    low, high = margin.below(values - left), margin.cdf(values + right)
+    high = margin.cdf(values + right)
+    low = margin.below(values - left) if left[0] or margin.has_atoms else high
     slack = 1e-6 * margin.scale
     impossible = (values + right < margin.lower - slack) | (values - left > margin.upper + slack)
     return Tally(values, counts, index, low, high, impossible, grid, on_grid)

@@ -22,12 +22,11 @@ class Trial:
     independent: bool
     measures: Measures
     ruling: Ruling
-    stuck: defects.Defect | None
-    outside: defects.Defect | None
+    defect: defects.Defect | None
 
     @property
     def status(self) -> Outcome:
-        return "fail" if self.stuck or self.outside else self.ruling.status
+        return "fail" if self.defect else self.ruling.status
 
     @property
     def passes(self) -> bool:
@@ -68,6 +67,5 @@ def attempt(
         independent,
         measures,
         decide(measures, target),
-        defects.stuck(kept, measures, target, independent),
-        defects.outside_support(kept, measures, target, independent),
+        defects.find(kept, measures, target, independent),
     )

@@ -11,7 +11,7 @@ from grader.verdict.rule import LEAST_ESS
 from grader.verdict.summary_words import explain_summary
 
 # These say all there is to say: a distance or an effective size would only distract.
-_SELF_EVIDENT = ("nan-in-chain", "stuck", "outside-support")
+_SELF_EVIDENT = ("nan-in-chain", "stuck", "outside-support", "not-converged")
 
 
 def explain(verdict: Verdict | SummaryVerdict) -> Explanation:
