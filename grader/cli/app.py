@@ -6,7 +6,21 @@ import sys
 
 import typer
 
-from grader.cli import assignments, check, demo, doctor, export, grade, review, show
+from grader.cli import (
+    assignments,
+    check,
+    demo,
+    doctor,
+    export,
+    grade,
+    gradescope,
+    new,
+    release,
+    repo,
+    review,
+    show,
+    validate,
+)
 from grader.cli.console import tell
 from grader.errors import GraderError
 
@@ -26,6 +40,13 @@ app.command()(check.check)
 app.command()(grade.grade)
 app.command()(review.review)
 app.add_typer(export.app, name="export")
+app.command()(new.new)
+app.command()(validate.validate)
+app.command()(release.release)
+app.command("r-client", hidden=True)(release.r_client)
+app.command()(repo.repo)
+app.command()(repo.classroom50)
+app.command()(gradescope.gradescope)
 app.command()(doctor.doctor)
 
 

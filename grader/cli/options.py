@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -41,6 +42,9 @@ def cores() -> int:
 
 AssignmentArgument = Annotated[
     str, typer.Argument(metavar="ASSIGNMENT", help="A bundled name, or an assignment's folder.")
+]
+GradedFolder = Annotated[
+    Path, typer.Argument(metavar="OUT", help="The `-o` folder of `grader grade`.")
 ]
 Lang = Annotated[
     str | None,

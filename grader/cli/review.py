@@ -1,7 +1,6 @@
 """`grader review`."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ from grader.cli.console import progress
 
 
 def review(
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="The `-o` folder of `grader grade`.")],
+    out: options.GradedFolder,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:

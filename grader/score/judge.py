@@ -6,6 +6,7 @@ from dataclasses import replace
 from grader.answers.unreadable import UnreadableAnswer
 from grader.answers.values import Placeholder
 from grader.assignment.assignment import Assignment
+from grader.assignment.key import Withheld
 from grader.assignment.questions import (
     AbcQuestion,
     DrawsQuestion,
@@ -16,6 +17,7 @@ from grader.assignment.questions import (
 )
 from grader.execute.job import Probe
 from grader.execute.run import Run
+from grader.i18n import say
 from grader.score.abc import judge_abc
 from grader.score.abc_summary import summary_probe
 from grader.score.draws import judge_chain, judge_statistic
@@ -67,7 +69,9 @@ def _judge_one(
 ) -> Judgement:
     value = run.answers[name].value if name in run.answers else Placeholder()
     match question := assignment.questions[name]:
-        case WrittenQuestion():
+        case Withheld() if not isinstance(value, Placeholder):
+            return Judgement("manual", (say("Only your instructor can check this answer."),))
+        case WrittenQuestion() if not isinstance(question, Withheld):
             return collect_written(name, value, notebook)
         case _ if isinstance(value, Placeholder):
             return judge_missing(name, assignment, notebook, run)
