@@ -7,15 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from grader.live.api import check, use
     from grader.verdict import Verdict
     from grader.verdict.api import assert_posterior, compare
 
-__all__ = ["Verdict", "assert_posterior", "compare"]
+__all__ = ["Verdict", "assert_posterior", "check", "compare", "use"]
 
 _HOMES = {
     "Verdict": "grader.verdict",
     "assert_posterior": "grader.verdict.api",
+    "check": "grader.live.api",
     "compare": "grader.verdict.api",
+    "use": "grader.live.api",
 }
 
 

@@ -4,7 +4,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from grader.answers.values import Floats
+from grader.assignment.questions import WrittenQuestion
 from grader.verdict import Target
+
+
+class Withheld(WrittenQuestion):
+    """What a hidden question is to students: their key lacks it, so it awaits the instructor."""
 
 
 @dataclass(frozen=True, eq=False)

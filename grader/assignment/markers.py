@@ -9,12 +9,19 @@ from urllib.parse import quote, unquote
 
 from grader.submissions.submission import Notebook
 
-_STARTER = re.compile(r"<!-- posterior-grader assignment=(\S+) lang=(\S+) -->")
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+SECTION_MARKER = "<!-- section -->"
+"""Opens each part of the starter's own prose, and so ends the written answer before it."""
+
+_STARTER = re.compile(r"<!--\s*posterior-grader\s+assignment=(\S+)\s+lang=([\w-]+)\s*-->")
+_MARKER = re.compile(r"<!--\s*(?:answer:\s*(\w+)|section)\s*-->")
+# Visual editors put a comment into a block of raw HTML.
+_RAW_BLOCK = re.compile(r"^```\{=html\}\n(<!--[^\n]*-->)\n```$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Origin:
+    """What a notebook says of itself. Anyone can write it: `assignment` is never a path."""
+
     assignment: str
     lang: str
 
@@ -33,12 +40,8 @@ def answer_marker(name: str) -> str:
 
 
 def written_answers(notebook: Notebook, name: str) -> list[str]:
-    """The text under each copy of a question's answer marker, up to the next heading."""
-    texts = []
-    for cell in notebook.cells:
-        if cell.kind == "markdown":
-            for after in cell.source.split(answer_marker(name))[1:]:
-                # In R Markdown, the next question's prose shares the answer's cell.
-                own = re.split(r"^## \d+\. ", after, flags=re.MULTILINE)[0]
-                texts.append(_COMMENT.sub("", own).strip())
-    return texts
+    """The prose from each copy of a question's marker to the next marker, over any cells."""
+    prose = "\n\n".join(cell.source for cell in notebook.cells if cell.kind == "markdown")
+    _, *parts = _MARKER.split(_RAW_BLOCK.sub(r"\1", prose))
+    owned = zip(parts[::2], parts[1::2], strict=True)
+    return [text.strip() for owner, text in owned if owner == name and text.strip()]

@@ -4,23 +4,60 @@ import json
 from collections.abc import Iterator
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.markers import Origin, answer_marker, starter_marker
-from grader.assignment.questions import AbcQuestion, FunctionQuestion, Question, WrittenQuestion
+from grader.assignment.markers import SECTION_MARKER, Origin, answer_marker, starter_marker
+from grader.assignment.questions import (
+    AbcQuestion,
+    DrawsQuestion,
+    FunctionQuestion,
+    Question,
+    WrittenQuestion,
+)
 from grader.assignment.solution import Solution
 from grader.errors import GraderError
-from grader.i18n import say
+from grader.i18n import Message, say
+from grader.live import cells as live
 from grader.submissions.submission import Cell, Kernel, Notebook
 
 WRITE_HERE = say("*Write your answer here.*")
 
-_KERNELSPECS = {
-    "python": {"name": "python3", "display_name": "Python 3", "language": "python"},
-    "r": {"name": "ir", "display_name": "R", "language": "R"},
+_METADATA = {
+    "python": {
+        "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+        "language_info": {"name": "python"},
+    },
+    "r": {
+        "kernelspec": {"name": "ir", "display_name": "R", "language": "R"},
+        "language_info": {"name": "R"},
+    },
 }
 
 
-def starter(assignment: Assignment, kernel: Kernel, lang: str) -> Notebook:
-    return Notebook(kernel, tuple(_cells(assignment, kernel, lang, None)))
+def starter(
+    assignment: Assignment, kernel: Kernel, lang: str, wheel: str | None = None
+) -> Notebook:
+    """`wheel` names the file from which students install the grader, where they are given one."""
+    origin = Origin(assignment.name, lang)
+    cells = [
+        _title(assignment, lang),
+        _prose(lang, say("## How to work"), _how_to_work(assignment)),
+        Cell("code", assignment.setup_code(kernel)),
+        Cell("code", live.setup_code(origin, kernel, wheel)),
+    ]
+    for name, question in assignment.questions.items():
+        cells.append(_statement(name, assignment, lang))
+        if isinstance(question, WrittenQuestion):
+            cells.append(_written(name, WRITE_HERE.text(lang)))
+            continue
+        cells.append(Cell("code", _placeholder(name, question, kernel)))
+        if not question.hidden:
+            cells.append(Cell("code", live.check_code(name)))
+    last_words = say(
+        "Your notebook is graded by running it again from the top, so what counts is the value "
+        "that each variable has at the end. Restart the kernel, run every cell, and read what the "
+        "next one says. Then hand in the notebook, with any file of your own that it needs."
+    )
+    cells += [_prose(lang, say("## Before you hand in"), last_words), Cell("code", live.CHECK_ALL)]
+    return Notebook(kernel, tuple(cell for cell in cells if cell.source))
 
 
 def solved(
@@ -42,7 +79,8 @@ def solved(
                 f"{old!r} is not in the solution. Copy the text from there."
             )
         solution = edited
-    return Notebook(kernel, tuple(_cells(assignment, kernel, lang, solution)))
+    cells = _solved_cells(assignment, solution, lang)
+    return Notebook(kernel, tuple(cell for cell in cells if cell.source))
 
 
 def to_ipynb(notebook: Notebook) -> str:
@@ -56,44 +94,84 @@ def to_ipynb(notebook: Notebook) -> str:
         }
         for number, cell in enumerate(notebook.cells, 1)
     ]
-    metadata = {"kernelspec": _KERNELSPECS[notebook.kernel]}
+    metadata = _METADATA[notebook.kernel]
     document = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
 
-def _cells(
-    assignment: Assignment, kernel: Kernel, lang: str, solution: Solution | None
-) -> Iterator[Cell]:
-    sheet = assignment.sheet(lang)
-    marker = starter_marker(Origin(assignment.name, lang))
-    yield Cell("markdown", f"{marker}\n\n# {sheet.title}\n\n{sheet.story}")
-    if setup := solution.setup if solution else assignment.setup_code(kernel):
-        yield Cell("code", setup)
-    for number, (name, question) in enumerate(assignment.questions.items(), 1):
-        section = sheet.questions[name]
-        terms = _terms(name, question, lang)
-        yield Cell("markdown", f"## {number}. {section.title}\n\n{section.text}\n\n{terms}")
-        if isinstance(question, WrittenQuestion):
-            text = section.solution if solution else WRITE_HERE.text(lang)
-            yield Cell("markdown", f"{answer_marker(name)}\n\n{text}")
-        elif solution is None:
-            yield Cell("code", _placeholder(name, question, kernel))
-        elif section.solution:
-            yield Cell("markdown", section.solution)
-        if solution:
-            yield from (Cell("code", code) for owner, code in solution.cells if owner == name)
+def to_rmd(notebook: Notebook, title: str) -> str:
+    blocks = [
+        f"---\npagetitle: {json.dumps(title, ensure_ascii=False)}\noutput: html_document\n---"
+    ]
+    for cell in notebook.cells:
+        # Without cells to tell apart, a written answer needs its marker only once.
+        text = cell.source.removeprefix(blocks[-1].rpartition("\n")[2] + "\n\n")
+        blocks.append(f"```{{r}}\n{cell.source}\n```" if cell.kind == "code" else text)
+    return "\n\n".join(blocks) + "\n"
 
 
-def _terms(name: str, question: Question, lang: str) -> str:
-    if isinstance(question, WrittenQuestion):
-        terms = say("**Points: {points:g}.** Answer in the next cell.", points=question.points)
-    else:
-        terms = say(
-            "**Points: {points:g}.** Leave your answer in `{name}`.",
-            points=question.points,
-            name=name,
-        )
-    return terms.text(lang)
+def _solved_cells(assignment: Assignment, solution: Solution, lang: str) -> Iterator[Cell]:
+    yield _title(assignment, lang)
+    yield Cell("code", solution.setup)
+    for name, question in assignment.questions.items():
+        yield _statement(name, assignment, lang)
+        text = assignment.sheet(lang).questions[name].solution
+        is_written = isinstance(question, WrittenQuestion)
+        yield _written(name, text) if is_written else Cell("markdown", text)
+        yield from (Cell("code", code) for owner, code in solution.cells if owner == name)
+
+
+def _title(assignment: Assignment, lang: str) -> Cell:
+    sheet, marker = assignment.sheet(lang), starter_marker(Origin(assignment.name, lang))
+    return Cell("markdown", f"{marker}\n\n# {sheet.title}\n\n{sheet.story}")
+
+
+def _prose(lang: str, *paragraphs: Message | str) -> Cell:
+    texts = (text if isinstance(text, str) else text.text(lang) for text in paragraphs)
+    return Cell("markdown", "\n\n".join([SECTION_MARKER, *filter(None, texts)]))
+
+
+def _how_to_work(assignment: Assignment) -> Message:
+    return say(
+        "**Points in all: {points:g}.** Leave each answer under the name that its question gives. "
+        "Any right method passes, and you may add as many cells as you like. Begin by running the "
+        "set-up below. The cells that say `grader.check` tell you at once whether an answer is "
+        "right, as often as you like, and have no effect on your grade.",
+        points=assignment.max_score,
+    )
+
+
+def _statement(name: str, assignment: Assignment, lang: str) -> Cell:
+    section, question = assignment.sheet(lang).questions[name], assignment.questions[name]
+    heading = f"## {list(assignment.questions).index(name) + 1}. {section.title}"
+    terms = " ".join(sentence.text(lang) for sentence in _terms(name, question))
+    # A student who types over the whole answer cell removes the marker there, but not this one.
+    marker = answer_marker(name) if isinstance(question, WrittenQuestion) else ""
+    return _prose(lang, heading, section.text, terms, marker)
+
+
+def _terms(name: str, question: Question) -> Iterator[Message]:
+    yield say("**Points: {points:g}.**", points=question.points)
+    match question:
+        case WrittenQuestion():
+            yield say("Answer in words, just below.")
+            return
+        case FunctionQuestion():
+            yield say("Define `{call}`.", call=f"{name}({', '.join(question.arguments)})")
+        case DrawsQuestion() if len(question.parameters) > 1:
+            yield say(
+                "Leave your answer in `{name}`, one row a draw, with the columns {columns}.",
+                name=name,
+                columns=", ".join(f"`{parameter}`" for parameter in question.parameters),
+            )
+        case _:
+            yield say("Leave your answer in `{name}`.", name=name)
+    if question.hidden:
+        yield say("Only your instructor can check this answer.")
+
+
+def _written(name: str, text: str) -> Cell:
+    return Cell("markdown", f"{answer_marker(name)}\n\n{text}")
 
 
 def _placeholder(name: str, question: Question, kernel: Kernel) -> str:

@@ -1,0 +1,53 @@
+"""The student's own Python session, in the part of a kernel under grading."""
+
+import gc
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from grader.execute.kernels.python.agent import Agent
+from grader.execute.launch.folder import Folder
+
+_IPYTHONS_OWN = {"In", "Out", "get_ipython", "exit", "quit", "open"}
+
+
+class OwnKernel(Agent):
+    def __init__(self, folder: Folder, namespace: dict[str, Any]) -> None:
+        super().__init__(folder, namespace, _IPYTHONS_OWN)
+
+    def request(self, do: str, **arguments: Any) -> None:
+        getattr(self, do)(**arguments)
+
+    def watch(self, wanted: list[str]) -> None:
+        """As `start`, which also seeds the session and changes its folder."""
+        self._wanted = wanted
+
+
+@contextmanager
+def untouched(namespace: dict[str, Any]) -> Iterator[None]:
+    """Undo what calling the student's functions does to globals and to random generators."""
+    before, rewinds = dict(namespace), list(_rewinds())
+    try:
+        yield
+    finally:
+        for name in namespace.keys() - before.keys():
+            del namespace[name]
+        namespace.update(before)
+        for rewind in rewinds:
+            rewind()
+
+
+def _rewinds() -> Iterator[Callable[[], None]]:
+    """For every generator in the process, since a function may keep its own out of sight."""
+    kinds = {random.Random, np.random.RandomState, *np.random.BitGenerator.__subclasses__()}
+    for generator in [obj for obj in gc.get_objects() if type(obj) in kinds]:
+        if isinstance(generator, random.Random):
+            yield partial(generator.setstate, generator.getstate())
+        elif isinstance(generator, np.random.RandomState):
+            yield partial(generator.set_state, generator.get_state(legacy=False))
+        else:
+            yield partial(setattr, generator, "state", generator.state)

@@ -1,0 +1,65 @@
+"""What a live check shows: HTML for a notebook, and plain text for a console."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TypeAlias
+
+from grader.assignment.assignment import Assignment
+from grader.i18n import say
+from grader.report.feedback import remarks
+from grader.report.inline import judgement_html
+from grader.report.labels import STATUSES
+from grader.report.plain import plain_prose
+from grader.report.text import visible
+from grader.score.judgement import Judgement
+
+Shown: TypeAlias = dict[str, str]
+"""By media type, as Jupyter takes it."""
+
+_WIDTH = 80
+
+
+def line(text: str) -> Shown:
+    return {"text/plain": visible(text)}
+
+
+def judgements(
+    judged: Mapping[str, Judgement], assignment: Assignment, lang: str, total: bool
+) -> Shown:
+    """With `total`, a count of the passes ends it, where the reader's eye is."""
+    told = {name: _with_cause(judgement) for name, judgement in judged.items()}
+    html = [judgement_html(name, judgement, assignment, lang) for name, judgement in told.items()]
+    text = [part for name in told for part in _plain(name, told[name], assignment, lang)]
+    if total:
+        statuses = [judgement.status for judgement in told.values()]
+        count = say(
+            "Answers that pass: {passed} of the {checked} that can be checked here.",
+            passed=statuses.count("pass"),
+            checked=len(statuses) - statuses.count("manual"),
+        ).text(lang)
+        html.append(f"<p><strong>{count}</strong></p>")
+        text += ["", count]
+    return {"text/html": "\n".join(html), **line("\n".join(text))}
+
+
+def _with_cause(judgement: Judgement) -> Judgement:
+    if not judgement.caused_by:
+        return judgement
+    cause = say("Look at `{name}` first: this answer rests on it.", name=judgement.caused_by)
+    return replace(judgement, findings=(*judgement.findings, cause))
+
+
+def _plain(name: str, judgement: Judgement, assignment: Assignment, lang: str) -> Iterator[str]:
+    label, told = STATUSES[judgement.status], remarks(judgement, assignment, lang, "hints")
+    yield f"{label.sign} {name}: {label.word.text(lang)}"
+    paragraphs = [" ".join(finding.text(lang) for finding in told.findings)]
+    if told.mistake:
+        title = say("The mistake: {title}", title=plain_prose(told.mistake.title))
+        paragraphs += [title.text(lang), plain_prose(told.mistake.text)]
+    if told.hint:
+        paragraphs.append(say("Hint: {hint}", hint=told.hint).text(lang))
+    if judgement.status != "pass":
+        paragraphs.append(" ".join(reading.text(lang) for reading in told.reading))
+    for paragraph in paragraphs:
+        yield from textwrap.wrap(paragraph, _WIDTH, initial_indent="  ", subsequent_indent="  ")

@@ -1,0 +1,87 @@
+"""Writing the students' files into a folder."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.assignment import notebooks
+from grader.assignment.assignment import Assignment
+from grader.assignment.bundled import DEFINITION, bundled
+from grader.errors import GraderError
+from grader.files import write_whole
+from grader.i18n import DEFAULT_LANG
+from grader.live.cells import R_FILE, r_file
+from grader.release.archive import SUFFIX
+from grader.release.targets import dump_targets
+from grader.release.wheel import engine_bytes, wheel_name
+from grader.submissions.submission import Kernel, Notebook
+
+
+@dataclass(frozen=True)
+class Bundle:
+    notebook: Path
+    targets: Path
+    wheel: Path
+    files: tuple[Path, ...]
+    """All that was written: those three, the data and, for R, its way to the grader."""
+
+
+def release(
+    assignment: Assignment,
+    folder: Path,
+    kernel: Kernel = "python",
+    lang: str = DEFAULT_LANG,
+    *,
+    rmd: bool = False,
+) -> Bundle:
+    """All that a student needs, on a machine that has nothing of ours."""
+    for secret in (DEFINITION, f"{assignment.name}-solution.*"):
+        if found := next(folder.glob(secret), None):
+            raise GraderError(f"{found} is not for students. Choose another folder for theirs.")
+    wheel, targets = wheel_name(), assignment.name + SUFFIX
+    starter = notebooks.starter(assignment, kernel, lang, wheel)
+    name, text = _as_file(starter, assignment.name, assignment.sheet(lang).title, rmd)
+    theirs = _unless_in_the_way({name: text, **assignment.files}, folder)
+    ours = {targets: dump_targets(assignment), wheel: engine_bytes()}
+    if kernel == "r":
+        ours[R_FILE] = r_file(lang, wheel).encode()
+    return Bundle(folder / name, folder / targets, folder / wheel, _write(ours | theirs, folder))
+
+
+def write_starter(
+    assignment: Assignment, folder: Path, kernel: Kernel, lang: str, *, rmd: bool, solution: bool
+) -> Path:
+    """For someone who has this installation, and so needs no wheel and no bundled targets."""
+    notebook = (notebooks.solved if solution else notebooks.starter)(assignment, kernel, lang)
+    stem = f"{assignment.name}-solution" if solution else assignment.name
+    name, text = _as_file(notebook, stem, assignment.sheet(lang).title, rmd)
+    theirs = _unless_in_the_way({name: text, **assignment.files}, folder)
+    ours = {}
+    if assignment.folder not in (home.resolve() for home in bundled().values()):
+        ours[assignment.name + SUFFIX] = dump_targets(assignment)
+    if kernel == "r" and not solution:
+        ours[R_FILE] = r_file(lang, None, sys.executable).encode()
+    _write(ours | theirs, folder)
+    return folder / name
+
+
+def _as_file(notebook: Notebook, stem: str, title: str, rmd: bool) -> tuple[str, bytes]:
+    if rmd:
+        return f"{stem}.Rmd", notebooks.to_rmd(notebook, title).encode()
+    return f"{stem}.ipynb", notebooks.to_ipynb(notebook).encode()
+
+
+def _unless_in_the_way(files: dict[str, bytes], folder: Path) -> dict[str, bytes]:
+    """A student may have changed these, so they never replace anything else."""
+    for name, content in files.items():
+        if (folder / name).exists() and (folder / name).read_bytes() != content:
+            raise GraderError(
+                f"{folder / name} exists and may hold work. Choose another folder, or move it away."
+            )
+    return files
+
+
+def _write(files: dict[str, bytes], folder: Path) -> tuple[Path, ...]:
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    return tuple(folder / name for name in files)
