@@ -52,10 +52,8 @@ class CappedStream(OutStream):
 class Shell(ZMQInteractiveShell):
     agent: Agent
     original_builtins: dict[str, Any]
-    display_pub: Any
-    displayhook: Any
 
-    def attach(self, kernel: IPythonKernel, agent: Agent) -> None:
+    def attach(self, kernel: Any, agent: Agent) -> None:
         self.kernel, self.agent = kernel, agent
         self.original_builtins = {k: v for k, v in vars(builtins).items() if k[0] != "_"}
         del self.original_builtins["input"]  # The kernel swaps it for each cell.
@@ -63,8 +61,9 @@ class Shell(ZMQInteractiveShell):
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
         for name in INSTALLERS:
             self.register_magic_function(lambda line: print(SKIPPED), "line", name)
-        self.display_pub.register_hook(_unless_too_large)
-        self.displayhook.register_hook(_unless_too_large)
+        # The grader would hang up on a message that is too large, so it is sent empty.
+        pack = kernel.session.pack
+        kernel.session.pack = lambda part: data if len(data := pack(part)) <= MAX_DISPLAY else b"{}"
 
     async def run_code(self, *args: Any, **kwargs: Any) -> Any:
         """Move a replaced builtin into the student's globals, where it harms only their code."""
@@ -115,11 +114,6 @@ class Shell(ZMQInteractiveShell):
 
     def enable_gui(self, gui: str | None = None) -> None:
         """There is no screen."""
-
-
-def _unless_too_large(message: dict[str, Any]) -> dict[str, Any] | None:
-    shown = message["content"].get("data", {}).values()
-    return message if sum(len(str(form)) for form in shown) <= MAX_DISPLAY else None
 
 
 class Compiler(XCachingCompiler):
