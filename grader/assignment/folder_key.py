@@ -138,7 +138,7 @@ class FolderKey:
             if not isinstance(use.origin, ModelFunction):
                 chains = self._chains(use, question)
                 stated = [dict(zip(question.parameters, chain.T, strict=True)) for chain in chains]
-            with self._blamed(use, ValueError, GraderError):
+            with self._blamed(use, Exception):
                 return as_target(stated, question.parameters)
 
         is_own = use.origin == SolutionVariable(None)
@@ -197,11 +197,11 @@ class FolderKey:
                     )
 
     @contextmanager
-    def _blamed(self, use: Use, *errors: type[Exception]) -> Iterator[None]:
+    def _blamed(self, use: Use, errors: type[Exception] = ValueError) -> Iterator[None]:
         """Report a stated answer that will not do by the field that states it."""
         try:
             yield
-        except errors or ValueError as error:
+        except errors as error:
             cause = error.message if isinstance(error, UnreadableAnswer) else error
             raise GraderError(f"{self.data.folder / DEFINITION}: {use.field}: {cause}") from error
 

@@ -34,6 +34,12 @@ def grade(
         str | None, typer.Option(help='Such as "2027-03-05 23:59 America/Sao_Paulo".')
     ] = None,
     late_penalty: Annotated[str, typer.Option(help="Lost for each started day.")] = "10%",
+    secret_file: Annotated[
+        Path | None, typer.Option(help="Grade each student on the data that this secret gave them.")
+    ] = None,
+    hidden_data: Annotated[
+        bool, typer.Option("--hidden-data", help="Run each notebook on unseen data too.")
+    ] = False,
     rerun: Annotated[bool, typer.Option("--rerun", help="Run unchanged notebooks too.")] = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run the notebooks on a Dask cluster.")
@@ -46,9 +52,9 @@ def grade(
 
     Exits with 0 whatever the scores, and with 2 if a submission could not be graded.
     """
+    from grader import lms
     from grader.grading.hand_in import HandIn
     from grader.grading.stored import Settings
-    from grader.lms import LatePolicy, read_roster
 
     folder = locate(assignment)
     settings = Settings(
@@ -59,10 +65,12 @@ def grade(
         limits=options.limits(timeout, memory),
         confined=not unconfined,
         private=tuple(path.resolve() for path in paths),
+        secret_file=secret_file.resolve() if secret_file else None,
+        hidden_data=hidden_data,
     )
-    late = LatePolicy.parse(deadline, late_penalty) if deadline else None
+    late = lms.LatePolicy.parse(deadline, late_penalty) if deadline else None
     grade_class(
-        HandIn(paths, settings, read_roster(roster) if roster else None, late),
+        HandIn(paths, settings, lms.read_roster(roster) if roster else None, late),
         out,
         jobs,
         rerun,

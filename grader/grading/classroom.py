@@ -8,12 +8,12 @@ from functools import cache
 
 from grader.assignment.assignment import Assignment
 from grader.files import write_whole
+from grader.grading.grades import grades_csv
 from grader.grading.kept_runs import KeptRuns
 from grader.grading.output import OutputFolder
 from grader.grading.step import Step, language_of
 from grader.grading.stored import StoredClass
 from grader.i18n import Message, say
-from grader.lms import grades_csv
 from grader.marking.marks import Marks, read_marks
 from grader.marking.names import EVERYONE, Names, is_unset, read_names
 from grader.report.pages import Pages
@@ -22,6 +22,7 @@ from grader.score.graded import Graded
 from grader.score.judgement import WrittenEvidence
 from grader.score.points import totalled
 from grader.score.records import ClassRecord, SubmissionRecord
+from grader.variation.variation import Variation
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Classroom:
         self.lang = spoken.most_common(1)[0][0]
         self._pages(self.lang)  # A broken template fails now, before any notebook runs.
         self.marks, self.names = self.read_marks(), self.read_names()
+        self._variation = Variation.of(assignment, settings.secret_file, settings.hidden_data)
 
     @property
     def records(self) -> dict[str, SubmissionRecord]:
@@ -74,8 +76,15 @@ class Classroom:
 
     def graded(self, id: str) -> Graded:
         entry, settings = self._entries[id], self.stored.settings
-        step = Step(self.assignment, self.runs.run, settings.limits, settings.lang, self.names)
-        graded = step.grade(self.out.with_files_found(entry.submission))
+        step = Step(
+            self.assignment,
+            self.runs.run,
+            settings.limits,
+            settings.lang,
+            self.names,
+            self._variation,
+        )
+        graded = step.grade(self.out.with_files_found(entry.submission), entry.student)
         return replace(graded, record=totalled(self.marks.applied(graded.record), entry.late_share))
 
     def update(self, advance: Callable[[], None] = lambda: None) -> ClassRecord:
@@ -142,7 +151,7 @@ class Classroom:
             ),
         )
         sketches = {id: done.sketch for id, done in self._done.items()}
-        write_whole(self.out.grades, grades_csv(record))
+        write_whole(self.out.grades, grades_csv(record, self.assignment.questions))
         write_whole(self.out.index, self._pages(self.lang).overview(record, sketches))
         write_whole(self.out.results, record.model_dump_json(indent=1))
         return record

@@ -14,6 +14,7 @@ from grader.lms import LatePolicy, Roster
 from grader.marking.names import read_names
 from grader.submissions import find
 from grader.submissions.submission import Submission
+from grader.variation.students import check_class, identities
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,16 @@ def take_in(out: OutputFolder, hand_in: HandIn, assignment: Assignment) -> Store
                 ids=", ".join(gone),
             )
         )
+    students = identities(submissions, roster)
+    exposed = [out.path, *hand_in.paths]
+    notes += check_class(assignment, hand_in.settings.secret_file, submissions, students, exposed)
     for id in gone:
         out.page(id).unlink(missing_ok=True)
     stored = StoredClass(
         settings=hand_in.settings,
         entries=tuple(
-            _entry(s, hand_in.late) for s in (roster.apply(submissions) if roster else submissions)
+            _entry(submission, hand_in.late, students.get(submission.id))
+            for submission in (roster.apply(submissions) if roster else submissions)
         ),
         absent=roster.absent(submissions) if roster else (),
         notes=tuple(notes),
@@ -78,9 +83,10 @@ def _earlier_class(out: OutputFolder, assignment: Assignment) -> dict[str, str]:
     return {entry.submission.origin: entry.submission.id for entry in stored.entries}
 
 
-def _entry(submission: Submission, late: LatePolicy | None) -> Entry:
+def _entry(submission: Submission, late: LatePolicy | None, student: str | None) -> Entry:
     if late is None:
-        return Entry(submission=submission)
+        return Entry(submission=submission, student=student)
     lateness = late.assess(submission)
     notes = (*submission.notes, *filter(None, [lateness.note]))
-    return Entry(submission=replace(submission, notes=notes), late_share=lateness.share)
+    noted = replace(submission, notes=notes)
+    return Entry(submission=noted, late_share=lateness.share, student=student)

@@ -28,10 +28,11 @@ def open_class(
     with out.locked():
         stored = take_in(out, hand_in, assignment) if hand_in else out.stored_class()
         assert stored
+        private = [*stored.settings.private, *filter(None, [stored.settings.secret_file])]
         make_runner = partial(
             Runner,
             stored.settings.confined,
-            hidden=[path.resolve(), assignment.folder, *stored.settings.private],
+            hidden=[path.resolve(), assignment.folder, *private],
             expected=[e.submission.notebook for e in stored.entries if e.submission.notebook],
         )
         with (

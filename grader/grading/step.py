@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from grader.answers.values import Function
 from grader.assignment.assignment import Assignment
 from grader.assignment.markers import origin_of
+from grader.assignment.prepare import prepare
 from grader.errors import GraderError
 from grader.execute.job import Job, Limits
 from grader.execute.run import Run
@@ -18,6 +19,13 @@ from grader.score.judgement import Judgement
 from grader.score.points import question_records, totalled
 from grader.score.records import SubmissionRecord
 from grader.submissions.submission import Notebook, Submission
+from grader.variation.hidden_data import at_stake, hidden_job, with_rerun
+from grader.variation.variation import Variation
+
+_UNKNOWN_STUDENT = say(
+    "The roster does not say whose submission this is, and so which data it was set. Add the "
+    "student to the roster, or give the file their name, and grade again."
+)
 
 
 @dataclass(frozen=True)
@@ -28,8 +36,10 @@ class Step:
     lang: str | None = None
     """None: the language of each notebook's starter."""
     names: Names = field(default_factory=Names)
+    variation: Variation = field(default_factory=Variation)
 
-    def grade(self, submission: Submission) -> Graded:
+    def grade(self, submission: Submission, student: str | None = None) -> Graded:
+        """`student` is the id from which their own data were derived, where each has their own."""
         helpers = {name: path.read_bytes() for name, path in submission.files.items()}
         notebook, lang = submission.notebook, language_of(submission, self.lang)
         record = SubmissionRecord(
@@ -49,8 +59,10 @@ class Step:
             run = Run("error", problem=submission.problem)
             nothing = Judgement("missing", (say("The submission could not be read."),))
             judgements = dict.fromkeys(self.assignment.questions, nothing)
+        elif assignment := self.variation.set_for(self.assignment, student):
+            run, judgements = self._run_and_judge(submission.id, assignment, notebook, helpers)
         else:
-            run, judgements = self._run_and_judge(submission.id, notebook, helpers)
+            run, judgements = Run("not_graded", problem=_UNKNOWN_STUDENT), {}
         record = record.model_copy(
             update={
                 "status": run.status if notebook else "unreadable",
@@ -61,16 +73,28 @@ class Step:
         return Graded(totalled(record), judgements, notebook, run if notebook else None)
 
     def _run_and_judge(
-        self, id: str, notebook: Notebook, helpers: Mapping[str, bytes]
+        self, id: str, assignment: Assignment, notebook: Notebook, helpers: Mapping[str, bytes]
     ) -> tuple[Run, dict[str, Judgement]]:
-        job = make_job(self.assignment, notebook, helpers, self.limits)
-        run = self.execute(job)
-        run, readings = with_confirmed_names(self.names, id, job, run, self.execute)
+        prepare(assignment)
+        job = make_job(assignment, notebook, helpers, self.limits)
+        run, readings = self._run(id, job)
         if run.status == "not_graded":
             return run, {}
         try:
-            judgements = judge(self.assignment, notebook, run, job.seed)
-        except GraderError:
+            judgements = judge(assignment, notebook, run, job.seed)
+            if run.missing_libraries and _lost_answers(run, judgements):
+                problem = say(
+                    "Answers were lost because the grading machine lacks `{libraries}`. The "
+                    "notebook can be graded once that is installed.",
+                    libraries=", ".join(run.missing_libraries),
+                )
+                return replace(run, status="not_graded", problem=problem), {}
+            if (hidden := self.variation.hidden) and at_stake(judgements):
+                rerun = self._run(id, hidden_job(job, assignment, hidden))[0]
+                if rerun.status == "not_graded":
+                    return replace(run, status="not_graded", problem=rerun.problem), {}
+                judgements = with_rerun(judgements, job, (run, rerun), (assignment, hidden))
+        except (GraderError, OSError):
             raise
         except Exception as error:  # Whatever our own fault was, it must not become a zero.
             problem = say(
@@ -78,17 +102,13 @@ class Step:
                 error=f"{type(error).__name__}: {error}",
             )
             return replace(run, status="not_graded", problem=problem), {}
-        if run.missing_libraries and _lost_answers(run, judgements):
-            problem = say(
-                "Answers were lost because the grading machine lacks `{libraries}`. The notebook "
-                "can be graded once that is installed.",
-                libraries=", ".join(run.missing_libraries),
-            )
-            return replace(run, status="not_graded", problem=problem), {}
         return run, {
             name: replace(judgement, reading=(*readings.get(name, ()), *judgement.reading))
             for name, judgement in judgements.items()
         }
+
+    def _run(self, id: str, job: Job) -> tuple[Run, dict[str, list[Message]]]:
+        return with_confirmed_names(self.names, id, job, self.execute(job), self.execute)
 
 
 def language_of(submission: Submission, chosen: str | None) -> str:

@@ -25,12 +25,17 @@ class Settings(_Stored):
     confined: bool = True
     private: tuple[Path, ...] = ()
     """Where the submissions came from, which no submission may read."""
+    secret_file: Path | None = None
+    """Where the course secret is, if each student has their own data. Never the secret itself."""
+    hidden_data: bool = False
 
 
 class Entry(_Stored):
     submission: Submission
     """Its helper files are copies inside the output folder, by relative path."""
     late_share: float = 0.0
+    student: str | None = None
+    """The id from which their own data are derived."""
 
 
 class StoredClass(_Stored):

@@ -36,6 +36,13 @@ _OF_FORMULAS = {
         say("The numbers are in another order"),
         say("The numbers are right. Give them in the order that the question lists."),
     ),
+    "did-not-move": GenericMistake(
+        say("The answer does not follow the data"),
+        say(
+            "Read the data from their file, and compute every answer from them. Do not type in a "
+            "result, or a sum or a mean of the data."
+        ),
+    ),
     "uninformative-abc": GenericMistake(
         say("The ABC settings learn too little from the data"),
         say(

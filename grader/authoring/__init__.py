@@ -1,0 +1,1 @@
+"""For the author of an assignment: a folder to start from, and the checks before release."""

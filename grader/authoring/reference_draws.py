@@ -1,0 +1,62 @@
+"""Whether the draws behind a target are numerous and mixed enough."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.special import ndtri
+
+from grader.answers.values import Floats
+from grader.assignment.assignment import Assignment
+from grader.assignment.folder_key import FolderKey
+from grader.assignment.questions import DrawsQuestion
+from grader.authoring.finding import Finding
+from grader.verdict import Margin
+
+LEAST_ESS = 1000
+"""Below this, the reference's own error keeps right chains from passing, however long they are."""
+GOOD_ESS = 4000
+LARGEST_RHAT = 1.02
+
+
+def check_reference_draws(assignment: Assignment) -> Iterator[Finding]:
+    key = assignment.key
+    assert isinstance(key, FolderKey)
+    for name, question in assignment.questions.items():
+        if not isinstance(question, DrawsQuestion):
+            continue
+        if not (chains := key.reference_draws(name)):
+            yield Finding("ok", f"{name}: the target is exact.")
+            continue
+        target = key.target(name)
+        ess = min(margin.ess for margin in target.margins)
+        rhat, worst = max(
+            (split_rhat([chain[:, i] for chain in chains], margin), target.names[i])
+            for i, margin in enumerate(target.margins)
+        )
+        facts = (
+            f"{name}: {sum(map(len, chains)):,} reference draws in {len(chains)} chain(s), "
+            f"effective size {ess:,.0f}, R-hat {rhat:.3f}."
+        )
+        longer = f"Draw about {np.ceil(GOOD_ESS / ess):.0f} times as many."
+        if rhat > LARGEST_RHAT:
+            fix = "Drop more warm-up, or tune the sampler and run it longer."
+            yield Finding("problem", f"{facts} They have not mixed in {worst}. {fix}")
+        elif ess < LEAST_ESS:
+            yield Finding("problem", f"{facts} That is too few to judge by. {longer}")
+        elif ess < GOOD_ESS:
+            yield Finding("note", f"{facts} Students will need longer chains for it. {longer}")
+        else:
+            yield Finding("ok", facts)
+
+
+def split_rhat(chains: Sequence[Floats], margin: Margin) -> float:
+    """Of the normal scores and of their sizes, whichever is larger: location and spread."""
+    half = min(map(len, chains)) // 2
+    if half < 2 or all((np.diff(chain) >= 0).all() for chain in chains):
+        return 1.0  # Sorted draws have no sampling order.
+    halves = np.array([part for chain in chains for part in (chain[:half], chain[-half:])])
+    scores = ndtri(np.clip((margin.cdf(halves) + margin.below(halves)) / 2, 1e-6, 1 - 1e-6))
+    ratios = [
+        x.mean(axis=1).var(ddof=1) / max(x.var(axis=1).mean(), 1e-12) for x in (scores, abs(scores))
+    ]
+    return float(np.sqrt(1 - 1 / half + max(ratios)))

@@ -1,0 +1,146 @@
+"""Grading the assignment's own notebooks, exactly as students' will be."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import chain
+
+from grader.assignment import notebooks
+from grader.assignment.assignment import Assignment
+from grader.assignment.definition import reported_as
+from grader.assignment.kept import AUTHORS_LIMITS, trouble
+from grader.authoring.finding import Finding
+from grader.authoring.reseeding import reseeded
+from grader.errors import GraderError
+from grader.execute.job import Job
+from grader.execute.run import Answer, Run
+from grader.grading.step import Step
+from grader.i18n import DEFAULT_LANG, Message
+from grader.score.graded import Graded
+from grader.submissions.submission import Kernel, Notebook, Submission
+from grader.variation.variation import Variation
+from grader.verdict import Verdict
+
+BAD_LUCK = 0.05
+"""The share of runs in which a sound solution may lose a point: ten times what is expected."""
+STUDENTS = 3
+
+
+class Trials:
+    def __init__(self, assignment: Assignment, execute: Callable[[Job], Run], pool: Executor):
+        self._assignment, self._pool = assignment, pool
+        self._step = Step(assignment, execute, AUTHORS_LIMITS)
+        self.efficiencies: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        """The count and the effective size of each question's draws, in each run so far."""
+        self.solved: dict[str, Answer] = {}
+        self._usual_flags: list[Message] = []
+
+    def solution(self, kernel: Kernel, seeds: int) -> Iterator[Finding]:
+        file = self._assignment.solutions[kernel].file
+        first = self._grade_solution(kernel, 0)
+        assert first.run and first.notebook
+        if first.run.status != "ok":
+            yield Finding("problem", f"{file}: {trouble(first.run, first.notebook)}")
+            return
+        self.solved = first.run.answers
+        self._usual_flags += [flag for j in first.judgements.values() for flag in j.flags]
+        losses: dict[str, list[str]] = defaultdict(list)
+        outcomes: set[tuple[float, ...]] = set()
+        lost_runs = 0
+        others = self._pool.map(lambda n: self._grade_solution(kernel, n), range(1, seeds))
+        for graded in chain([first], others):
+            outcomes.add(self._note_draws(graded))
+            lost_runs += bool(lost := self._losses(graded))
+            for name, why in lost.items():
+                losses[name].append(why)
+        fit = not self._losses(first) and lost_runs <= max(1, BAD_LUCK * seeds)
+        text = f"{file} earns full marks on {seeds - lost_runs} of {seeds} seeds."
+        yield Finding("ok" if fit else "problem", text)
+        for name, reasons in losses.items():
+            why = Counter(reasons).most_common(1)[0][0]
+            yield Finding("note" if fit else "problem", f"{name}, on {len(reasons)} of them: {why}")
+        if seeds > 1 and len(outcomes) == 1 and any(outcomes):
+            yield Finding("note", f"{file} drew the same on every seed. Seed it in the set-up.")
+
+    def starter(self, kernel: Kernel) -> Iterator[Finding]:
+        graded = self._grade(notebooks.starter(self._assignment, kernel, DEFAULT_LANG), kernel)
+        if given := [name for name, j in graded.judgements.items() if j.status != "missing"]:
+            yield Finding(
+                "problem",
+                f"The untouched {kernel} starter already answers {', '.join(given)}. Move that "
+                "out of the solution's set-up, which students get.",
+            )
+        else:
+            yield Finding("ok", f"The untouched {kernel} starter scores zero.")
+
+    def mistakes(self, kernel: Kernel) -> Iterator[Finding]:
+        made = {
+            id: notebooks.solved(self._assignment, kernel, DEFAULT_LANG, id)
+            for id, mistake in self._assignment.definition.mistakes.items()
+            if kernel in mistake.edits
+        }
+        results = self._pool.map(lambda notebook: self._grade(notebook, kernel), made.values())
+        file, named = self._assignment.solutions[kernel].file, 0
+        for id, graded in zip(made, results, strict=True):
+            failed = [j.mistake for j in graded.judgements.values() if j.status == "fail"]
+            if reported_as(id) in failed:
+                named += 1
+            else:
+                outcome = "fails, but is not named" if failed else "fails no answer"
+                yield Finding("note", f"{id}, made in {file} by its edits, {outcome}.")
+        if named:
+            yield Finding("ok", f"Made in {file}, {named} of {len(made)} are failed and named.")
+
+    def other_data(self, kernel: Kernel, variation: Variation) -> Iterator[Finding]:
+        """Notes at worst, since the assignment can still be set on its shared data."""
+        step = replace(self._step, variation=variation)
+        notebook = notebooks.solved(self._assignment, kernel, DEFAULT_LANG)
+        students = [f"sample-{n:02}" for n in range(STUDENTS if variation.secret else 1)]
+        troubles = {}
+        for graded in self._pool.map(lambda id: self._grade(notebook, kernel, step, id), students):
+            troubles |= self._losses(graded) | {
+                name: str(flag)
+                for name, judgement in graded.judgements.items()
+                for flag in judgement.flags
+                if flag not in self._usual_flags
+            }
+        data = "the hidden data" if variation.hidden else f"the own data of {STUDENTS} students"
+        file = self._assignment.solutions[kernel].file
+        for name, why in troubles.items():
+            yield Finding("note", f"{file} on {data}, {name}: {why}")
+        if not troubles:
+            yield Finding("ok", f"{file} earns full marks on {data}.")
+
+    def _grade_solution(self, kernel: Kernel, attempt: int) -> Graded:
+        solution = reseeded(self._assignment.solutions[kernel], kernel, attempt)
+        assignment = replace(self._assignment, solutions={kernel: solution})
+        return self._grade(notebooks.solved(assignment, kernel, DEFAULT_LANG), kernel)
+
+    def _grade(
+        self, notebook: Notebook, kernel: Kernel, step: Step | None = None, id: str = "sample"
+    ) -> Graded:
+        helpers = self._assignment.solutions[kernel].helpers
+        files = {name: self._assignment.folder / name for name in helpers}
+        graded = (step or self._step).grade(Submission(id, id, id, notebook, files=files), id)
+        if graded.record.status == "not_graded":
+            raise GraderError(f"{self._assignment.name} cannot be tried. {graded.record.message}")
+        return graded
+
+    def _note_draws(self, graded: Graded) -> tuple[float, ...]:
+        """Gives a few numbers that tell these draws from others."""
+        distances = []
+        for name, judgement in graded.judgements.items():
+            if isinstance(verdict := judgement.evidence, Verdict) and verdict.parameters:
+                distances.append(verdict.distance)
+                if verdict.status != "fail":
+                    self.efficiencies[name].append((verdict.size, verdict.ess))
+        return tuple(distances)
+
+    def _losses(self, graded: Graded) -> dict[str, str]:
+        """Why each automatic answer that did not pass did not."""
+        return {
+            name: f"{question.status}. {question.message}"
+            for name, question in graded.record.questions.items()
+            if question.status != "pass" and self._assignment.questions[name].kind != "written"
+        }

@@ -1,0 +1,72 @@
+"""Everything that an author should hear before students do."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+from grader.assignment import notebooks
+from grader.assignment.assignment import Assignment
+from grader.assignment.prepare import prepare
+from grader.authoring import power
+from grader.authoring.finding import Finding
+from grader.authoring.reference_draws import check_reference_draws
+from grader.authoring.trials import Trials
+from grader.errors import GraderError
+from grader.execute.confine.support import confinement_problem
+from grader.execute.launch.installation import has_r_kernel
+from grader.execute.runner import Runner
+from grader.i18n import DEFAULT_LANG
+from grader.submissions.submission import Kernel
+from grader.variation import hidden_data, own_data
+from grader.variation.other_data import generates
+from grader.variation.secret import Secret
+from grader.variation.variation import Variation
+
+
+def validate(
+    assignment: Assignment, kernel: Kernel | None, seeds: int, jobs: int
+) -> Iterator[tuple[str, Finding]]:
+    """Each finding under its heading, as soon as it is known. `kernel` leaves the other out."""
+    kernels = [each for each in assignment.solutions if kernel in (None, each)]
+    if not kernels:
+        raise GraderError(
+            f"{assignment.folder} has no solution to try. Add solution.py, .R, .ipynb or .Rmd."
+        )
+    prepare(assignment)
+    variations = _variations(assignment)
+    hidden = next((variation.hidden for variation in variations if variation.hidden), None)
+    yield from _under("Targets", check_reference_draws(assignment))
+    if len(kernels) > 1 and not has_r_kernel():
+        kernels.remove("r")
+        yield "Solution", Finding("note", "The R solution was not tried: there is no R kernel.")
+    expected = [notebooks.solved(assignment, each, DEFAULT_LANG) for each in kernels]
+    with ExitStack() as stack:
+        pool = ThreadPoolExecutor(jobs)
+        runner = Runner(not confinement_problem(), hidden=[assignment.folder], expected=expected)
+        trials = Trials(assignment, stack.enter_context(runner).run, pool)
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        for each in kernels:
+            yield from _under("Solution", trials.solution(each, seeds))
+        for each in kernels:
+            yield from _under("Starter", trials.starter(each))
+        yield from _under("Chain lengths", power.chain_lengths(assignment, trials.efficiencies))
+        yield from _under("Mistakes", power.untold_mistakes(assignment, trials.solved))
+        yield from _under("Mistakes", power.lookalike_targets(assignment, hidden))
+        for each in kernels:
+            yield from _under("Mistakes", trials.mistakes(each))
+        for variation in variations:
+            for each in kernels:
+                yield from _under("Other data", trials.other_data(each, variation))
+
+
+def _variations(assignment: Assignment) -> list[Variation]:
+    variations = []
+    if generates(assignment, own_data.GENERATOR):
+        variations.append(Variation(Secret("for trials only")))
+    if generates(assignment, hidden_data.GENERATOR):
+        variations.append(Variation.of(assignment, None, rerun=True))
+    return variations
+
+
+def _under(heading: str, findings: Iterable[Finding]) -> Iterator[tuple[str, Finding]]:
+    return ((heading, finding) for finding in findings)

@@ -1,0 +1,36 @@
+"""How the data vary in one class."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from grader.assignment.assignment import Assignment
+from grader.assignment.prepare import prepare
+from grader.variation import hidden_data
+from grader.variation.other_data import on_other_data
+from grader.variation.own_data import for_student
+from grader.variation.secret import Secret, read_secret
+
+
+@dataclass(frozen=True)
+class Variation:
+    secret: Secret | None = None
+    """With one, each student has their own data."""
+    hidden: Assignment | None = None
+    """The assignment on the hidden data, which are the same for the whole class."""
+
+    @classmethod
+    def of(cls, assignment: Assignment, secret_file: Path | None, rerun: bool) -> Self:
+        secret = read_secret(secret_file) if secret_file else None
+        if not rerun:
+            return cls(secret)
+        rng = (secret or Secret(assignment.name)).rng("hidden")
+        hidden = on_other_data(assignment, hidden_data.GENERATOR, rng)
+        prepare(hidden)
+        return cls(secret, hidden)
+
+    def set_for(self, assignment: Assignment, student: str | None) -> Assignment | None:
+        """What this student was set; None if that depends on who they are, and we do not know."""
+        if self.secret is None:
+            return assignment
+        return for_student(assignment, student, self.secret) if student else None
