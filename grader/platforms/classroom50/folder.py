@@ -4,10 +4,13 @@ import tempfile
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
+from grader.errors import GraderError
 from grader.files import write_whole
 from grader.platforms.environment.kit import Libraries, kit, script
 from grader.release.bundle import release
 from grader.submissions.submission import Kernel
+
+MAX_BYTES = 10 * 2**20
 
 
 def write_autograder(
@@ -23,6 +26,11 @@ def write_autograder(
         targets=repr(bundle.targets.name),
         wheel=repr(bundle.wheel.name),
     )
+    if sum(map(len, files.values())) > MAX_BYTES:
+        raise GraderError(
+            f"{bundle.targets.name} and the wheel exceed the {MAX_BYTES // 2**20} MB that Classroom "
+            "50 fetches. Make the data smaller, or grade with the workflow of `grader repo`."
+        )
     for name, content in files.items():
         write_whole(folder / name, content)
     return folder / "autograder.py"

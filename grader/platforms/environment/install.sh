@@ -28,9 +28,10 @@ if ! uv=$(command -v uv); then
     uv=$tools/bin/uv
 fi
 
-# The system's own Python is preferred, since every user can run it. uv fetches one if that is not
-# the right version, as on Ubuntu 22.04.
-PATH="/usr/bin:$PATH" "$uv" venv --quiet --no-project --allow-existing \
-    --python "$(cat "$here/python-version.txt")" "$folder"
+# The system's own Python is preferred, since every user can run it. Where it has another version,
+# as on Ubuntu 22.04, uv finds or fetches one.
+python=$(cat "$here/python-version.txt")
+if [ -x "/usr/bin/python$python" ]; then python=/usr/bin/python$python; fi
+"$uv" venv --quiet --no-project --allow-existing --python "$python" "$folder"
 "$uv" pip install --quiet --python "$folder/bin/python" \
     --requirement "$here/requirements.txt" "$wheel"

@@ -30,21 +30,21 @@ def annotations(digest: Digest, graded: Graded | None, path: Path) -> list[str]:
     lines = Lines(path, graded.notebook)
     file = _in_repository(path)
 
-    def at(place: tuple[int, int] | None, level: str, title: str, message: str) -> str:
-        return command(level, message, file=file, line=lines.of(*place or (-1, 1)), title=title)
+    found: dict[str, list[str]] = {"error": [], "warning": []}
 
-    errors, warnings = [], []
-    costly = {item.mishap for item in digest.items if item.outcome == "failed"}
+    def add(is_cause: bool, place: tuple[int, int] | None, title: str, message: str) -> None:
+        level, line = "error" if is_cause else "warning", lines.of(*place) if place else 1
+        found[level].append(command(level, message, file=file, line=line, title=title))
+
+    failed = [item for item in digest.items if item.outcome == "failed"]
     for mishap in digest.mishaps:
-        level, kept = ("error", errors) if mishap in costly else ("warning", warnings)
-        kept.append(at((mishap.cell, mishap.line or 1), level, mishap.title, mishap.problem))
-    for item in digest.items:
-        if item.outcome == "failed":
-            level, kept = ("warning", warnings) if item.knock_on else ("error", errors)
-            title = f"{item.name}: {item.verdict}"
-            kept.append(at(where_answered(item.name, graded), level, title, item.text))
+        is_costly = any(item.mishap == mishap for item in failed)
+        add(is_costly, (mishap.cell, mishap.line or 1), mishap.title, mishap.problem)
+    for item in failed:
+        place = where_answered(item.name, graded)
+        add(not item.knock_on, place, f"{item.name}: {item.verdict}", item.text)
     score = command("notice", digest.headline, title=digest.title)
-    return [*errors[:MOST_OF_A_LEVEL], *warnings[:MOST_OF_A_LEVEL], score]
+    return [*(line for level in found.values() for line in level[:MOST_OF_A_LEVEL]), score]
 
 
 def _in_repository(path: Path) -> str:

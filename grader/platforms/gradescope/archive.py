@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
+from grader.assignment.kept import KEPT
+from grader.assignment.prepare import prepare
 from grader.errors import GraderError
 from grader.i18n import DEFAULT_LANG, say
 from grader.platforms.digest import not_graded
@@ -18,7 +20,6 @@ from grader.release.wheel import full_wheel
 
 MAX_FOLDER_BYTES = 200 * 2**20
 _HERE = Path(__file__).parent
-_KEPT_HIDDEN = ".solution-runs"
 _UNFINISHED = say(
     "The grader did not finish. The fault is on our side, and this is not a zero. Tell your "
     "instructor, who can run it again."
@@ -28,6 +29,7 @@ _UNFINISHED = say(
 def autograder_zip(
     assignment: Assignment, settings: Settings, libraries: Libraries, out: Path
 ) -> bytes:
+    prepare(assignment)  # A fault shows here, and what a solution run gave is kept in the folder.
     files = kit(settings.kernel, libraries)
     with tempfile.TemporaryDirectory() as scratch:
         wheel = full_wheel(Path(scratch))
@@ -58,7 +60,7 @@ def _contents(folder: Path) -> Iterator[Path]:
 
 
 def _is_wanted(name: str) -> bool:
-    return name == _KEPT_HIDDEN or not name.startswith((".", "__pycache__"))
+    return name == KEPT or not name.startswith((".", "__pycache__"))
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

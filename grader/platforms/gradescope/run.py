@@ -18,6 +18,7 @@ from grader.platforms.gradescope.results import graded_results
 from grader.platforms.gradescope.settings import FILE, Settings
 from grader.submissions import read_submission
 from grader.submissions.submission import Submission
+from grader.variation.own_data import stamp_in
 
 _SOURCE = Path("source")
 _RESULTS = Path("results/results.json")
@@ -34,6 +35,11 @@ def grade_submission(settings: Settings) -> None:
                 assignment=assignment.name,
                 answer_names=list(assignment.questions),
             )
+            if stamp_in(submission.notebook):
+                raise GraderError(
+                    "This notebook was handed out with its student's own data, which this "
+                    "autograder lacks. Export the submissions and use `grader grade`."
+                )
             checked = _grade(submission, assignment, settings)
     except GraderError as error:
         # The cause may quote the assignment's source, so it goes to the log that staff alone see.
