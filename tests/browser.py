@@ -1,4 +1,4 @@
-"""A real Chromium for the tests of pages. Import both fixtures into a test module:
+"""A real Chromium for the tests of pages. Import both fixtures into a conftest.py:
 
 from tests.browser import browser, open_page  # noqa: F401
 """

@@ -107,7 +107,7 @@ def _numbers(evidence: NumberEvidence, reveal: Reveal) -> Table:
 
 def _fixed(value: float, decimals: int) -> Message:
     if abs(value) < 1e12:
-        return say("{number:,.{decimals}f}", number=value, decimals=max(decimals, 0))
+        return say("{number:z,.{decimals}f}", number=value, decimals=max(decimals, 0))
     return say("{number:.6g}", number=value)
 
 

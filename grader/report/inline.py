@@ -3,13 +3,14 @@
 from functools import cache
 
 from grader.assignment.assignment import Assignment
+from grader.assignment.sheet import Section
 from grader.i18n import DEFAULT_LANG
 from grader.report.evidence import plots, tables
-from grader.report.feedback import Remarks, remarks
+from grader.report.remarks import Remarks, remarks
 from grader.report.reveal import Reveal
 from grader.report.templating import Templates
 from grader.score.judgement import Evidence, Judgement
-from grader.verdict import Verdict, explain
+from grader.verdict import GENERIC_MISTAKES, Verdict, explain
 
 _templates = cache(Templates)
 
@@ -18,7 +19,9 @@ def verdict_html(verdict: Verdict, lang: str = DEFAULT_LANG) -> str:
     """Whoever calls `compare` holds the target already, so nothing is kept from them."""
     words = explain(verdict)
     reference = None if verdict.status == "pass" else words.reference
-    told = Remarks(words.findings, words.reading, hint=words.hint, reference=reference)
+    generic = GENERIC_MISTAKES.get(verdict.mistake or "")
+    mistake = Section(generic.title.text(lang), "") if generic else None
+    told = Remarks(words.findings, words.reading, mistake, words.hint, reference)
     return _fragment("", verdict.status, told, verdict, lang, "reference")
 
 

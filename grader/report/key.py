@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from grader.answers.values import Floats
@@ -41,12 +41,12 @@ def targets(assignment: Assignment) -> dict[str, Target]:
 
 def print_key(assignment: Assignment, console: Console) -> None:
     console.print(Text(plain_prose(assignment.sheet(DEFAULT_LANG).title), "bold"))
-    answers = Table("Answer", "Points", "Reference", box=box.SIMPLE_HEAD)
+    answers = _table("Answer", "Points", "Reference")
     for name, question in assignment.questions.items():
         answers.add_row(Text(name), f"{question.points:g}", Text(_reference(name, assignment)))
-    console.print(answers)
-    if found := targets(assignment):
-        console.print(_distributions(found))
+    console.print("", answers)
+    for name, target in targets(assignment).items():
+        console.print("", _distributions(name, target))
 
 
 def _reference(name: str, assignment: Assignment) -> str:
@@ -55,7 +55,7 @@ def _reference(name: str, assignment: Assignment) -> str:
         case DrawsQuestion():
             return f"draws of {', '.join(question.parameters)}"
         case AbcQuestion():
-            return f"draws of {question.parameters[0]} by ABC; below is the exact posterior"
+            return f"draws of {question.parameters[0]} by ABC (below: the exact posterior)"
         case SummaryQuestion():
             statistic = Statistic(question.kind, question.level, question.above)
             target = key.target(question.of[0])
@@ -74,23 +74,23 @@ def _reference(name: str, assignment: Assignment) -> str:
 def _numbers(values: Floats, labels: tuple[str, ...] = ()) -> str:
     shown = [f"{value:.6g}" for value in values[:_MOST_NUMBERS]]
     if labels:
-        shown = [f"{label} = {value}" for label, value in zip(labels, shown, strict=False)]
+        shown = [f"{label}: {value}" for label, value in zip(labels, shown, strict=False)]
     return ", ".join(shown) + (f", ... ({len(values)} numbers)" if len(shown) < len(values) else "")
 
 
-def _distributions(found: dict[str, Target]) -> Table:
-    table = Table("Draws", "", box=box.SIMPLE_HEAD, collapse_padding=True)
-    for heading in ("Mean", "SD", "Mode", "2.5%", "Median", "97.5%"):
-        table.add_column(heading, justify="right", no_wrap=True)
-    for name, target in found.items():
-        for index, (parameter, margin) in enumerate(zip(target.names, target.margins, strict=True)):
-            values = (margin.mean, margin.sd, margin.mode, *margin.ppf([0.025, 0.5, 0.975]))
-            table.add_row(
-                Text("" if index else name), Text(parameter), *(f"{v:.5g}" for v in values)
-            )
-    for column in table.columns[:2]:
-        column.overflow = "fold"
+def _distributions(name: str, target: Target) -> Table:
+    table = _table(name, "Mean", "SD", "Mode", "2.5%", "Median", "97.5%")
+    for parameter, margin in zip(target.names, target.margins, strict=True):
+        values = (margin.mean, margin.sd, margin.mode, *margin.ppf([0.025, 0.5, 0.975]))
+        table.add_row(Text(parameter), *(f"{value:.5g}" for value in values))
     return table
+
+
+def _table(*headings: str) -> Table:
+    columns = (Column(Text(heading), overflow="fold") for heading in headings)
+    return Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
 
 
 def key_figure(assignment: Assignment, path: Path) -> bytes:
@@ -107,7 +107,7 @@ def key_figure(assignment: Assignment, path: Path) -> bytes:
         raise GraderError(f"{assignment.name} asks for no draws to plot. Leave out --plot.")
     columns = min(len(panels), 3)
     rows = math.ceil(len(panels) / columns)
-    figure = Figure(figsize=(3.6 * columns, 2.6 * rows), layout="constrained")
+    figure = Figure(figsize=(3.6 * columns, 2.6 * rows + 0.3), layout="constrained")
     formats = figure.canvas.get_supported_filetypes()
     if (format := path.suffix.lower()[1:]) not in formats:
         raise GraderError(f"{path} does not say its format. End its name with .png, .svg or .pdf.")
@@ -116,10 +116,10 @@ def key_figure(assignment: Assignment, path: Path) -> bytes:
         low, high = margin.ppf([0.025, 0.975])
         axes = figure.add_subplot(rows, columns, place, title=name, xlabel=parameter, yticks=[])
         axes.plot(curve.x, curve.y)
-        axes.axvspan(low, high, color="0.9", zorder=0, label="central 95%")
+        axes.fill_between(curve.x, curve.y, where=(curve.x >= low) & (curve.x <= high), alpha=0.2)
         axes.set_ylim(bottom=0)
         axes.spines[["top", "left", "right"]].set_visible(False)
-    figure.axes[0].legend(frameon=False, fontsize="small")
+    figure.suptitle("Reference distributions, with the central 95% shaded")
     image = io.BytesIO()
     figure.savefig(image, format=format, dpi=150)
     return image.getvalue()

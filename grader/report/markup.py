@@ -14,6 +14,7 @@ from grader.report.text import clip, code_spans, visible
 
 MAX_WRITTEN = 20_000
 """Characters of a written answer that a page shows."""
+_MAX_TYPESET = 5 * MAX_WRITTEN
 
 
 @lru_cache(maxsize=4096)
@@ -36,7 +37,11 @@ def sheet_markdown(text: str, inline: bool = False) -> Markup:
 
 def student_markdown(text: str) -> Markup:
     """A student's prose. Tags stay text, so that no word of an answer is lost to its marker."""
-    return sanitised(_parser(html=False).render(visible(clip(text, MAX_WRITTEN))))
+    text = visible(clip(text, MAX_WRITTEN))
+    html = _parser(html=False).render(text)
+    if len(html) > _MAX_TYPESET:  # Tables, links and formulas can grow a thousandfold.
+        return Markup("<pre>{}</pre>").format(text)
+    return sanitised(html)
 
 
 @cache

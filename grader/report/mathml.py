@@ -42,5 +42,5 @@ def _tidy(element: ElementTree.Element) -> None:
     elif element.tag == "mi" and len(element.text) > 1:
         element.tag = "mo"
         element.attrib.update(lspace=_THIN_SPACE, rspace=_THIN_SPACE)
-    elif element.tag == "mo" and element.text in set("()[]|") and "fence" not in element.attrib:
-        element.attrib.setdefault("stretchy", "false")
+    elif element.tag == "mo" and element.text == "|":
+        element.attrib.update(lspace="0", rspace="0")

@@ -28,7 +28,8 @@ def _linear(element: ElementTree.Element) -> str:
     if signs := _BETWEEN_PARTS.get(element.tag):
         first, *rest = map(_grouped, parts)
         base = first if element.tag == "mfrac" else parts[0].strip()
-        return base + "".join(sign + part for sign, part in zip(signs, rest, strict=False))
+        scripts = "".join(sign + part for sign, part in zip(signs, rest, strict=False))
+        return base + scripts + (" " if base in ("∑", "∏", "∫") else "")
     if element.tag == "msqrt":
         return f"√{_grouped(''.join(parts))}"
     text = element.text or ""

@@ -1,4 +1,4 @@
-"""What the class page needs of one submission beyond its record: about a kilobyte a chain."""
+"""What the class page needs of one submission beyond its record: a few kilobytes."""
 
 from dataclasses import dataclass, field
 

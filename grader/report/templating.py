@@ -5,7 +5,7 @@ import hashlib
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import jinja2
@@ -21,12 +21,6 @@ from grader.report.text import visible
 
 BUNDLED = Path(__file__).with_name("templates")
 _OF_PAGES = ("base", "student", "class", "parts", "components", "page")
-
-
-def stylesheet() -> Markup:
-    """The CSS of our pages, for another page whose body has the class `pg`."""
-    names = ("components.css", "page.css")
-    return Markup("".join((BUNDLED / name).read_text(encoding="utf-8") for name in names))
 
 
 class Templates:
@@ -73,7 +67,7 @@ class Templates:
         )
         environment.filters.update(
             plain=self._plain,
-            points=points,
+            points=lru_cache(1024)(lambda value: self._message(points(value))),
             status=shown_status,
             message=self._message,
             sheet_markdown=sheet_markdown,
@@ -110,12 +104,14 @@ class Templates:
 
     def _load(self, folder: Path, name: str) -> None:
         try:
-            (folder / name).read_text(encoding="utf-8")
+            source = (folder / name).read_text(encoding="utf-8-sig")
         except (UnicodeDecodeError, OSError) as error:
             raise GraderError(
                 f"{folder / name} cannot be read ({error}). Save it as UTF-8."
             ) from None
         if name.endswith(".html"):
+            if not source.strip():
+                raise GraderError(f"{folder / name} is empty. Write the template, or remove it.")
             with self._blaming_overrides():
                 self._environment.get_template(name)
 

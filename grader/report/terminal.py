@@ -10,10 +10,12 @@ from rich.text import Text
 
 from grader.assignment.assignment import Assignment
 from grader.i18n import Message, say
-from grader.report.feedback import Feedback, Opening, QuestionFeedback, feedback
+from grader.report.feedback import Feedback, feedback
 from grader.report.incidents import MOST_SHOWN, Incident
 from grader.report.labels import STATUSES, points
+from grader.report.opening import Opening
 from grader.report.plain import plain_prose
+from grader.report.remarks import QuestionFeedback
 from grader.report.reveal import Reveal
 from grader.report.text import code_spans, visible
 from grader.score.graded import Graded
@@ -93,7 +95,7 @@ class _Writer:
             yield self._text(
                 say("The mistake: {title}", title=plain_prose(told.mistake.title)), "bold"
             )
-        if told.mistake and told.mistake.text:
+        if told.mistake and not told.explained:
             yield self._text(plain_prose(told.mistake.text))
         if told.hint:
             yield self._text(say("Hint: {hint}", hint=told.hint))

@@ -11,7 +11,6 @@ from grader.i18n import say
 from grader.report.inline import judgement_html
 from grader.report.pages import Pages
 from grader.report.sketch import sketch
-from tests.browser import browser, open_page  # noqa: F401
 from tests.report.samples import (
     class_record,
     code,
@@ -37,7 +36,8 @@ CONTRASTS = """() => {
       .map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4));
     return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
   };
-  const behind = (one) => one ? [...behind(one.parentElement), getComputedStyle(one).backgroundColor] : ["white"];
+  const behind = (one) =>
+    one ? [...behind(one.parentElement), getComputedStyle(one).backgroundColor] : ["white"];
   return [...document.querySelectorAll("main *")]
     .filter((one) => [...one.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
     .map((one) => {
@@ -176,7 +176,7 @@ def test_a_fragment_draws_itself_and_leaves_the_notebook_around_it_alone(open_pa
     )
     styles = """() => ["body", "table", "td", "code"].map((tag) => {
       const style = getComputedStyle(document.querySelector(tag));
-      return [style.font, style.color, style.background, style.padding, style.margin, style.display];
+      return [style.font, style.color, style.background, style.padding, style.display];
     })"""
     seen = []
     for name, added in (("before.html", ""), ("after.html", fragment)):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.assignment.bundled import bundled
 from grader.report.markup import message_html, sheet_markdown, student_markdown
 from grader.report.plain import plain_prose
 from grader.report.text import visible
@@ -37,6 +38,27 @@ def test_a_written_answer_loads_nothing_and_links_only_to_the_web(text):
 def test_a_formula_that_defines_macros_or_is_broken_stays_as_typed():
     assert student_markdown(r"$\def\a{\a\a}\a$").count("<code>") == 1
     assert "<code>x^</code>" in student_markdown("$x^$")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"[a]: http://127.0.0.1/{'x' * 2000}\n\n{'[a] ' * 2000}",
+        "|a" * 300 + "|\n" + "|-" * 300 + "|\n" + "|a|\n" * 300,
+    ],
+    ids=["links", "table"],
+)
+def test_a_short_answer_cannot_make_a_large_page(text):
+    assert len(student_markdown(text)) < 2 * len(text)
+
+
+@pytest.mark.parametrize("name", bundled())
+def test_every_formula_of_the_bundled_sheets_is_typeset(name):
+    for path in bundled()[name].glob("sheet.*.md"):
+        text = path.read_text(encoding="utf-8")
+        html = sheet_markdown(text)
+        assert html.count("<math") == len(re.findall(r"\$\$?[^$]+\$\$?", text))
+        assert "\\" not in html
 
 
 def test_aligned_equations_become_rows():

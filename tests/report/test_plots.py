@@ -73,6 +73,11 @@ def test_the_trace_keeps_a_single_spike_and_shades_the_burn_in():
     assert drawn(trace, "band")[0].max() == 10_000
 
 
+def test_a_stuck_chain_is_not_drawn_inside_a_band_of_chance():
+    pictures = plots(judged(np.full(3000, 3.2)), "hints")
+    assert [plot.shape for plot in pictures] == ["normal", "wide"]
+
+
 def test_contours_follow_a_narrow_ridge_and_hold_their_mass():
     law = stats.multivariate_normal([0, 50], [[1, 9.99], [9.99, 100]])
     for line, mass in zip(contours(PAIR, (0, 1)), MASSES, strict=True):

@@ -78,6 +78,13 @@ def test_an_error_leads_with_the_students_own_line_and_the_answers_it_cost():
     assert "a_mle" not in unfolded(broken)
 
 
+def test_a_named_mistake_is_not_folded_away_under_an_error_in_its_cell():
+    notebook = code("x = 1", "abc_samples = means[close]\nplt.hist(abc_samples)")
+    run = {"errors": (CellError(1, "NameError", "plt", ((1, 2),)),)}
+    wrong = graded(notebook=notebook, mistake="summaries-for-parameters", run=run)
+    assert "abc_samples" in unfolded(wrong)
+
+
 def test_an_error_that_cost_nothing_is_shown_but_does_not_lead():
     error = CellError(0, "NameError", "name 'plt' is not defined", ((0, 1), (7, 3), (0, 99)))
     one = graded(
@@ -124,6 +131,7 @@ def test_the_instructors_marks_comments_and_late_penalty_are_shown():
     assert "earlier version" in text
     assert "await marking" not in text
     assert "a_mle" not in opening(one)
+    assert "Your instructor took points off" in opening(one)
 
 
 def test_flags_never_reach_the_student():
@@ -158,7 +166,7 @@ def test_reference_values_are_printed_only_when_revealed():
 
 
 def test_mathematics_is_typeset():
-    assert "<msub><mi>x</mi>" in page(graded())
+    assert "<mi>ε</mi>" in page(graded())
 
 
 def test_a_million_draws_and_a_flood_of_text_give_a_small_page():

@@ -6,7 +6,10 @@ from tests.report.samples import exponential, graded
 
 
 def test_an_override_can_change_one_block_of_our_template(tmp_path):
-    override = '{% extends "default/student.html" %}{% block footer %}Até {{ feedback.name }}{% endblock %}'
+    override = (
+        '{% extends "default/student.html" %}'
+        "{% block footer %}Até {{ feedback.name }}{% endblock %}"
+    )
     (tmp_path / "student.html").write_text(override, encoding="utf-8-sig")
     page = Pages(exponential(), "en", templates=tmp_path).student(graded(name="<b>"))
     assert page.startswith("<!doctype html>")
@@ -18,6 +21,7 @@ def test_an_override_can_change_one_block_of_our_template(tmp_path):
     [
         (b"fine\n{% if %}", r"student\.html, line 2: TemplateSyntaxError"),
         (b"{{ 1|nope }}", r"student\.html, line 1: .*nope"),
+        (b"\n", r"student\.html is empty"),
         (b"caf\xe9", r"student\.html cannot be read.*UTF-8"),
     ],
 )

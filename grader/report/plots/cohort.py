@@ -14,7 +14,7 @@ from grader.verdict.results import Outcome
 
 _BINS = 20
 _MOST_PARAMETERS = 6
-_MOST_REFERENCES = 5
+_MOST_REFERENCES = 3
 _BACK_TO_FRONT = ("pass", "inconclusive", "fail")
 
 
@@ -96,9 +96,10 @@ def _frame(references: list[Curve], curves: list[Curve]) -> Frame:
 
 
 def _caption(count: int, beyond: int, shared: bool) -> Message:
-    caption = say("Answers drawn: {count}.", count=count)
+    caption = say("Answers: {count:,}.", count=count)
     if beyond:
-        caption = say("Answers: {count}, with {beyond} off the scale.", count=count, beyond=beyond)
+        caption = say("Answers: {count:,}. Off the scale: {beyond:,}.", count=count, beyond=beyond)
     if shared:
         return caption
-    return say("{count} References differ, so each answer is scaled by its own.", count=caption)
+    scaling = say("References differ, so each answer is scaled by its own.")
+    return say("{first} {rest}", first=caption, rest=scaling)

@@ -22,7 +22,7 @@ MOST_PARAMETERS = 4
 _MOST_CHAINS = 4
 _TRACE_COLUMNS = 300
 _ECDF_POINTS = 120
-_TALLEST = 4
+_TALLEST = 8
 """How many times taller than the other a histogram or a reference may be before it is cut off."""
 
 
@@ -38,7 +38,8 @@ def draws_plots(verdict: Verdict, *, with_reference: bool) -> list[Plot]:
             [_density(verdict, index, ordered[index]) for index in shown if ordered[index].size]
         )
         worst = worst_first[0]
-        if verdict.parameters and ordered[worst].size:
+        # A band that allows everything, as a stuck chain's does, would look like a pass.
+        if verdict.parameters and ordered[worst].size and verdict.parameters[worst].threshold < 1:
             margin = verdict.target.margins[worst]
             plots.append(_ecdf_difference(ordered[worst], margin, verdict.parameters[worst]))
         if verdict.parameters and len(shown) > 1 and len(verdict.target.draws):
@@ -105,7 +106,7 @@ def _ecdf_difference(ordered: Floats, margin: Margin, evidence: ParameterEvidenc
     line = frame.line(np.concatenate([[0], expected, [1]]), np.concatenate([[0], gap, [0]]))
     return Plot(
         say("Your CDF of `{name}` minus the reference's", name=evidence.name),
-        say("Above the band, your draws run too low; below it, too high."),
+        say("Above the band: draws too low. Below it: too high."),
         frame,
         (
             Mark("band", band, say("what chance allows")),

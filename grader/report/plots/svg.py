@@ -30,7 +30,7 @@ def canvas_html(plot: Plot, lang: str) -> Markup:
     if plot.x_ticks is None and any(len(label) > _LONG_LABEL for _, label in across):
         across = across[:: max(2, len(across) - 1)]
     up = _labelled(y, y.ticks(5), lang) if plot.y_ticks else []
-    margin = 14 + 7 * max((len(label) for _, label in up), default=0)
+    margin = 14 + 7 * max((max(len(label), 4) for _, label in up), default=0)
     parts = [
         f'<div class="canvas" style="padding-left:{margin}px">',
         f'<svg width="100%" role="img" aria-label="{_text(plot.title, lang)}">',
