@@ -14,6 +14,8 @@ Kernel = Literal["python", "r"]
 class Cell:
     kind: Literal["code", "markdown"]
     source: str
+    line: int | None = field(default=None, compare=False)
+    """Where the cell begins in a script or an R Markdown file."""
 
 
 @dataclass(frozen=True)
@@ -42,3 +44,13 @@ class Submission:
     lms_id: str | None = None
     """Moodle's participant number or Canvas's user id."""
     submitted_at: datetime | None = None
+    """Without a time zone where the LMS states none."""
+    marked_late: bool = False
+    """The LMS says that it came late, but not when."""
+
+
+@dataclass(frozen=True)
+class Intake:
+    submissions: tuple[Submission, ...]
+    notes: tuple[Message, ...]
+    """What became of the files that belong to no submission."""

@@ -1,0 +1,75 @@
+"""The two ways in: a whole class, and one student's notebook."""
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import closing
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.submissions import helpers, ids, names
+from grader.submissions.handin import Handin, read_handin, submission_of
+from grader.submissions.layout import ClassReader
+from grader.submissions.limits import Unreadable
+from grader.submissions.submission import Intake, Submission
+from grader.submissions.tree import Entry, Tree, entry_at
+from grader.submissions.works import Reader
+
+
+def find(
+    paths: Iterable[Path],
+    scratch: Path,
+    *,
+    assignment: str,
+    answer_names: Collection[str],
+    known: Mapping[str, str] | None = None,
+    skip: Collection[Path] = (),
+) -> Intake:
+    """Every submission in some notebooks, folders and zips, by id.
+
+    Helper files from zips are unpacked into `scratch`. `known` gives the ids of an earlier run by
+    origin, and `skip` the folders that hold no submissions.
+    """
+    given = list({entry.path: entry for entry in map(entry_at, paths)}.values())
+    containers = {entry.path for entry in given if entry.is_folder}
+    given = [entry for entry in given if containers.isdisjoint(entry.path.parents)]
+    with closing(Tree(scratch)) as tree:
+        found = ClassReader(Reader(tree, assignment, answer_names), skip)
+        files = []
+        for entry in found.read_downloads(given):
+            if not entry.is_container:
+                files.append(entry)
+            elif len(given) > 1 and found.is_one_student(entry):  # As in `repos/*` or `*.zip`
+                found.read_student(entry)
+            else:
+                _read_class(entry, found)
+        found.read_given(files)
+    submissions, notes = ids.assign(found.submissions, known or {})
+    return Intake(tuple(submissions), (*found.notes, *notes))
+
+
+def read_submission(
+    path: Path,
+    scratch: Path | None = None,
+    *,
+    assignment: str = "",
+    answer_names: Collection[str] = (),
+) -> Submission:
+    """One notebook with the files beside it that it names, or one student's folder or zip."""
+    entry = entry_at(path)
+    if entry.is_container and scratch is None:
+        raise GraderError(f"{path} is a folder or a zip. Give the path of the notebook in it.")
+    name = ids.safe(entry.name if entry.is_folder else names.stem(entry.name))
+    with closing(Tree(scratch)) as tree:
+        reader = Reader(tree, assignment, answer_names)
+        if entry.is_container:
+            return read_handin(Handin(name, name, entry.origin, [entry], from_lms=True), reader)
+        work = reader.work(entry)
+        beside = [e for e in reader.contents(entry_at(path.parent)) if e.path != entry.path]
+        wanted = helpers.used_by(work, beside, reader)
+        return submission_of(work, wanted, reader, Submission(name, name, "", None), [])
+
+
+def _read_class(entry: Entry, found: ClassReader) -> None:
+    try:
+        found.read_class(entry)
+    except Unreadable as error:
+        raise GraderError(f"{entry.path} cannot be read. {error}") from error

@@ -1,0 +1,124 @@
+"""What a file's name says about it, in English and Portuguese."""
+
+import re
+from collections.abc import Iterable
+
+from grader.text import words
+
+NOTEBOOKS = (".ipynb", ".rmd", ".qmd")
+SCRIPTS = (".py", ".r")
+"""Together, the formats that are graded, the best first."""
+DOCUMENTS = (".pdf", ".html", ".htm", ".docx", ".doc", ".odt", ".rtf", ".pages", ".tex")
+"""Work in a form that cannot be run."""
+OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+
+_EXTENSION = re.compile(
+    r"(?:(\.ipynb|\.rmd|\.qmd|\.py|\.r)(?: ?\(\d+\)|-\d+)?(?:\.txt|\.json|\.ipynb|\.rmd)*"
+    r"|(?:\.ipynb|\.nb|\.tar)?(\.\w{1,8}))$",
+    re.IGNORECASE,
+)
+_CLUTTER = re.compile(
+    r"\..*|~\$.*|.*~|.*\.pyc|.*-checkpoint\.ipynb|.*:Zone\.Identifier|__MACOSX|__pycache__"
+    r"|Thumbs\.db|desktop\.ini|node_modules|site-packages|venv|renv|packrat",
+    re.IGNORECASE,
+)
+
+
+def _vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_DRAFT = _vocabulary(
+    "antigo backup bak bkp draft old rascunho scratch starter template test teste tmp untitled"
+)
+_FINAL = _vocabulary("corrected corrigido entrega final fixed new novo revised")
+_INSTRUCTORS = _vocabulary(
+    "enunciado expected gabarito gradebook grades instructions instrucoes key license marks notas "
+    "readme results roster rubric solucao solution solutions syllabus worksheet"
+)
+_CODE_SUPPORT = _vocabulary(
+    "aux auxiliar auxiliares common funcoes funcs functions helper helpers lib likelihood mcmc "
+    "metropolis mh model modelo models sampler samplers tools util utilities utils"
+)
+_SUPPORT = _CODE_SUPPORT | _vocabulary(
+    "assets cache dados data datasets docs feedback fig figs figuras figure figures files images "
+    "imagens img notebooks output outputs plots scripts src tests"
+)
+_CLASS = _vocabulary(
+    "alunos class classe download entregas envios late repos section students submissions "
+    "submissoes submitted turma"
+)
+_WORK = _vocabulary(
+    "analise analysis answers assignment atividade copia copy de ex exercicio exercise homework "
+    "hw index lab lista main my notebook notes of part parte project ps pset relatorio report "
+    "respostas sheet submission tarefa trabalho v versao version work"
+)
+_IMPERSONAL = _DRAFT | _FINAL | _INSTRUCTORS | _SUPPORT | _WORK
+
+
+def split(name: str) -> tuple[str, str]:
+    """The stem and the extension that counts, in lower case: `Ana.IPYNB.txt` is `Ana`, `.ipynb`."""
+    found = _EXTENSION.search(name, 1)
+    return (name[: found.start()], (found[1] or found[2]).lower()) if found else (name, "")
+
+
+def stem(name: str) -> str:
+    return split(name)[0]
+
+
+def extension(name: str) -> str:
+    return split(name)[1]
+
+
+def is_clutter(name: str) -> bool:
+    """Made by a tool, not by the student: hidden files, checkpoints, caches, environments."""
+    return _CLUTTER.fullmatch(name) is not None
+
+
+def is_instructors(name: str) -> bool:
+    return not _INSTRUCTORS.isdisjoint(_letters(stem(name)))
+
+
+def is_helper_code(name: str) -> bool:
+    return not _CODE_SUPPORT.isdisjoint(_letters(stem(name)))
+
+
+def is_support_folder(name: str) -> bool:
+    letters = _letters(name)
+    made_by_knitr = name.endswith(("_files", "_cache"))
+    return made_by_knitr or (bool(letters) and set(letters) <= _SUPPORT)
+
+
+def is_class_folder(name: str) -> bool:
+    return not _CLASS.isdisjoint(_letters(name))
+
+
+def person(name: str, assignment: str) -> str:
+    """What is left of a stem that could tell whose it is: nothing of `hw2_final (1)`."""
+    impersonal = _IMPERSONAL | set(words(assignment))
+    kept = [
+        word
+        for word in words(re.sub(r"\(\d+\)|-\d$", "", name))
+        if word.rstrip("0123456789") not in impersonal
+    ]
+    return " ".join(kept)
+
+
+def finality(name: str) -> int:
+    letters = _letters(name)
+    return (not _FINAL.isdisjoint(letters)) - (not _DRAFT.isdisjoint(letters))
+
+
+def version(name: str) -> list[int]:
+    """Sorts `hw`, `hw-2` and `hw-10` in that order."""
+    return [int(digits) for digits in re.findall(r"[0-9]+", stem(name)[:255])]
+
+
+def listed(names: Iterable[str], most: int = 20) -> str:
+    """Names for a message."""
+    shown = [f"`{name}`" for name in names]
+    return ", ".join(shown[:most]) + (f" (+{len(shown) - most})" if len(shown) > most else "")
+
+
+def _letters(name: str) -> list[str]:
+    return [word.rstrip("0123456789") for word in words(name) if not word.isdigit()]
