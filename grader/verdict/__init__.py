@@ -1,7 +1,7 @@
 """Judging draws, and their summaries, against a target: arrays in, verdict out."""
 
 from grader.verdict.convert import as_target, weighted_target
-from grader.verdict.judge import judge_draws
+from grader.verdict.judge import ENOUGH_ESS, judge_draws
 from grader.verdict.margin import Margin
 from grader.verdict.mistakes import GENERIC_MISTAKES, GenericMistake
 from grader.verdict.results import (
@@ -17,6 +17,7 @@ from grader.verdict.target import Target, ks_distance
 from grader.verdict.words import explain
 
 __all__ = [
+    "ENOUGH_ESS",
     "GENERIC_MISTAKES",
     "DependenceEvidence",
     "Explanation",

@@ -54,11 +54,8 @@ def is_estimate(given: Floats, slack: Floats, statistic: Statistic, x: Floats) -
     size = len(x)
     match statistic.kind:
         case "median" | "interval":
-            # Every convention lands between the order statistics next to q·n.
-            at = levels(statistic) * size
-            low = x[np.clip(np.floor(at).astype(int) - 2, 0, size - 1)]
-            high = x[np.clip(np.ceil(at).astype(int) + 1, 0, size - 1)]
-            return bool(np.all((low - slack <= given) & (given <= high + slack)))
+            ends = zip(given, slack, levels(statistic), strict=True)
+            return all(np.abs(_quantiles(x, q) - end).min() <= room for end, room, q in ends)
         case "hpd":
             span = int(statistic.level * size)
             return any(_is_shortest(given, slack, x, span + extra) for extra in (-1, 0, 1))
@@ -97,6 +94,15 @@ def other_subsets(verdict: Verdict, parameter: int) -> Iterator[Floats]:
 def commonest(x: Floats) -> float:
     values, counts = np.unique(x, return_counts=True)
     return float(values[np.argmax(counts)])
+
+
+def _quantiles(x: Floats, q: float) -> Floats:
+    """By Hyndman and Fan's nine definitions, and by indexing with an error of one either way."""
+    offsets = [0, 0.5, q, 1 - q, (q + 1) / 3, q / 4 + 3 / 8]
+    whole = np.floor(q * len(x)) + np.arange(-2, 2.5, 0.5)
+    at = np.concatenate([q * len(x) - 1 + np.array(offsets), whole]).clip(0, len(x) - 1)
+    below, above = x[np.floor(at).astype(int)], x[np.ceil(at).astype(int)]
+    return np.asarray(below + (at % 1) * (above - below))
 
 
 def _shortest(x: Floats, span: int) -> Floats:

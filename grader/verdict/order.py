@@ -75,11 +75,10 @@ def trust_without_sequence(tally: Tally, parameters: int, target_ess: float) -> 
         )
     if repeats:
         return Trust("shuffled", distinct_draws(tally) / 2, UNKNOWN_ESS)
-    worth = _worth_by_unevenness(tally, target_ess)
-    if worth < tally.size:
-        # Unevenness may also be the student's error. Untied draws would show a chain's repeats.
-        return Trust("shuffled", worth, max(worth, _LEAST_UNEVEN_ESS) if tally.tied else np.inf)
-    return Trust()
+    worth, p_value = _worth_by_unevenness(tally, target_ess)
+    # Unevenness may also be the student's error, and untied draws would show a chain's repeats.
+    to_fail = max(worth, _LEAST_UNEVEN_ESS) if tally.tied and p_value < 0.05 else np.inf
+    return Trust("shuffled", worth, to_fail) if p_value < 1e-4 else Trust(to_fail=to_fail)
 
 
 def _repeat_share(tally: Tally) -> float:
@@ -95,8 +94,8 @@ def _repeat_share(tally: Tally) -> float:
     return repeats / tally.size if excess >= max(8, 0.01 * tally.size) else 0.0
 
 
-def _worth_by_unevenness(tally: Tally, target_ess: float) -> float:
-    """The effective size that the scatter of a histogram about a smooth curve implies.
+def _worth_by_unevenness(tally: Tally, target_ess: float) -> tuple[float, float]:
+    """The effective size that a histogram's scatter about a smooth curve implies, and its p-value.
 
     A wrong location, spread or skew bends the curve. Only hidden autocorrelation, or an error
     with sharp edges, scatters the counts about it.
@@ -107,13 +106,15 @@ def _worth_by_unevenness(tally: Tally, target_ess: float) -> float:
     edges = np.concatenate([tally.low[:1], tally.high[ends]])
     mass = np.diff(edges)
     if len(counts) < 7 or counts.min() < 5 or mass.min() <= 0:
-        return np.inf
+        return tally.size, 1.0
     z = ndtri(np.clip((edges[1:] + edges[:-1]) / 2, 1e-12, 1 - 1e-12))
     weights = 1 / np.sqrt(1 / counts + 1 / (mass * target_ess))
-    design = np.vander((z - z.mean()) / z.std(), 4) * weights[:, None]
-    observed = np.log(counts / mass) * weights
-    misfit = observed - design @ np.linalg.lstsq(design, observed, rcond=None)[0]
-    scatter, freedom = float(misfit @ misfit), len(counts) - 4
-    if chdtrc(freedom, scatter) > 1e-4:
-        return np.inf
-    return 1.5 * tally.size / (scatter - freedom)
+    design = np.polynomial.chebyshev.chebvander(np.interp(z, z[[0, -1]], [-1, 1]), len(counts) - 1)
+    # The components of the histogram, from the smoothest on, each with a variance of 1.
+    components = np.linalg.qr(design * weights[:, None])[0].T @ (np.log(counts / mass) * weights)
+    rough = components[4:] ** 2
+    # Repeats add to all of them alike, and small steps mostly to the first few.
+    p_value = 2 * min(chdtrc(len(part), part.sum()) for part in (rough, rough[:5]))
+    return 1.5 * tally.size / max(
+        1.5, float(rough.sum()) - len(rough), rough[:5].sum() - 5
+    ), p_value

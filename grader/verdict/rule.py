@@ -103,6 +103,7 @@ def _margin(
         sizes.own(averages.ess)[0] >= LEAST_ESS
         and sizes.own(np.array(column.ess)) / column.unseen >= LEAST_ESS / 3
         and distance <= LARGEST_DISTANCE
+        and _is_plausible(averages, sizes)
         and (_upper_bounds(averages, sizes) <= LARGEST_MEANS).all()
     )
     status = _outcome(p_value < ALPHA, bool(proven))
@@ -155,6 +156,12 @@ def _errors(averages: Averages, ess: Floats) -> Floats:
 def _excess(averages: Averages, sizes: _Sizes) -> Floats:
     """How many standard errors each feature lies beyond a harmless error."""
     return (np.abs(averages.mean) - HARMLESS_MEAN) / _errors(averages, sizes.to_fail(averages.ess))
+
+
+def _is_plausible(averages: Averages, sizes: _Sizes) -> bool:
+    """Draws that were spared a fail by doubt of their effective size cannot pass on that size."""
+    errors = _errors(averages, sizes.to_pass(averages.ess))
+    return bool(np.all(np.abs(averages.mean) - HARMLESS_MEAN <= 4 * errors))
 
 
 def _upper_bounds(averages: Averages, sizes: _Sizes) -> Floats:

@@ -20,6 +20,7 @@ from grader.verdict.target import Target
 # In standard errors.
 _FROM_REFERENCE = 5.0
 _FROM_OWN = 2.0  # a subset of the draws that we did not think of, or a smoothed estimate
+_FROM_OWN_OR_CONFUSED = 3.0
 _FROM_MISTAKE = 3.5
 
 _LEVELS = (0.9, 0.94, 0.89, 0.95, 0.99, 0.975, 0.98, 0.8, 0.68, 0.5)
@@ -78,11 +79,12 @@ class _Answer:
 
     def other_subset(self) -> int:
         """The size of another subset of the draws of which this is the summary, or 0."""
-        if self.draws is None or self.statistic.kind == "mode" or self.from_own() > 25:
+        if self.draws is None or self.statistic.kind == "mode":
             return 0
         subsets = estimators.other_subsets(self.draws, self.parameter)
         return next((len(x) for x in subsets if self._estimates(x)), 0)
 
+    @cached_property
     def from_own(self) -> float:
         if not self.subsets:
             return np.inf
@@ -108,7 +110,7 @@ def judge_summary(
     closed_form: bool = False,
     mistakes: Mistakes | None = None,
 ) -> SummaryVerdict:
-    """`closed_form` lets the exact value pass without draws. `mistakes` are built only if needed."""
+    """`closed_form` lets the exact value pass without draws. `mistakes` are built lazily."""
     given = np.sort(np.asarray(given, dtype=float).ravel())
     measured = draws if draws is not None and draws.parameters else None
     answer = _Answer(given, statistic, parameter, target.margins[parameter], measured)
@@ -120,25 +122,36 @@ def judge_summary(
     # A wrong chain's summary can round to the exact value by luck.
     if exact and (closed_form or (measured is not None and not (own and wrong_draws))):
         return replace(verdict, status="pass", source="draws" if own else "exact")
-    if own:
-        return _of_draws(answer, verdict, answer.ess)
-    if exact:
+    if exact and not own:
         return replace(verdict, source="exact")
     if _is_a_single_draw(answer):
         return replace(verdict, mistake="mode-of-continuous-draws")
-    if size := answer.other_subset():
-        share = min(1.0, max(size / len(answer.subsets[0]), 0.4))
-        return _of_draws(answer, verdict, 1 / (1 / (share * answer.ess) + 1 / size))
-    for mistake, other in _confusions(answer):
-        if other.is_exact() or other.is_own():
-            instead = other.statistic if other.statistic != statistic else None
-            return replace(verdict, mistake=mistake, instead=instead)
-    if listed := _listed(answer, mistakes or {}):
+    if own:
+        return _of_draws(answer, verdict, answer.ess)
+    return _of_something_else(answer, verdict, mistakes or {})
+
+
+def _of_something_else(
+    answer: _Answer, verdict: SummaryVerdict, mistakes: Mistakes
+) -> SummaryVerdict:
+    """For an answer that is neither exact nor the stated summary of the draws as handed in."""
+    confusions = (pair for pair in _confusions(answer) if pair[1].is_exact() or pair[1].is_own())
+    confusion = next(confusions, None)
+    # Rounded or whole numbers can fit both a confusion and a subset. If close, the subset wins.
+    if answer.from_own <= (_FROM_OWN_OR_CONFUSED if confusion else 25) and (
+        size := answer.other_subset()
+    ):
+        return _of_draws(answer, verdict, 1 / (2 / answer.ess + 1 / size))
+    if confusion:
+        mistake, other = confusion
+        instead = other.statistic if other.statistic != answer.statistic else None
+        return replace(verdict, mistake=mistake, instead=instead)
+    if listed := _listed(answer, mistakes):
         return replace(verdict, mistake=listed)
-    near = answer.from_own() <= _FROM_OWN
-    if near or (statistic.kind == "mode" and answer.from_margin(answer.margin, answer.ess) <= 2):
-        return _of_draws(answer, verdict, answer.ess / 2)
-    return verdict
+    departure = answer.from_own
+    if answer.statistic.kind == "mode" and answer.subsets:  # the draws' own mode is itself noisy
+        departure = min(departure, answer.from_margin(answer.margin, answer.ess))
+    return _of_draws(answer, verdict, answer.ess / 2) if departure <= _FROM_OWN else verdict
 
 
 def _evidence(answer: _Answer, draws: Verdict | None) -> SummaryVerdict:
@@ -178,7 +191,7 @@ def _of_draws(answer: _Answer, verdict: SummaryVerdict, ess: float) -> SummaryVe
 
 
 def _is_a_single_draw(answer: _Answer) -> bool:
-    """Counting continuous draws gives the first, the smallest or a much repeated one as the mode."""
+    """Counting continuous draws makes the first, the smallest or a repeated one the mode."""
     margin = answer.margin
     if answer.statistic.kind != "mode" or answer.draws is None or margin.discrete:
         return False

@@ -70,7 +70,7 @@ def tally(draws: Floats, margin: Margin) -> Tally:
 
 
 def half_widths(values: Floats) -> tuple[Floats, Floats, bool]:
-    """How far each sorted value's rounding cell reaches to either side, and whether they fill a grid.
+    """How far each sorted value's rounding cell reaches either way, and if they fill a grid.
 
     Equal gaps show decimals, significant digits and a grid approximation's points alike.
     """

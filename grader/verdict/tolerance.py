@@ -91,7 +91,7 @@ def departure(
             inside = margin.below(given[1] - slack[1]) - most[0]
             mass = _mass_departure(level, inside[None], most[1:] - least[:1], ess)
             width = np.diff(given)[0] - slack.sum()
-            held = np.clip(inside, 0.5, 0.999)
+            held = np.clip(most[1] - least[0], 0.5, 0.999)
             excess = width / (np.diff(margin.hpd(float(held)))[0] or 1.0) - 1
             return max(mass, 0.0 if margin.discrete else float(excess * np.sqrt(ess) / 0.6))
     return _mass_departure(estimators.levels(statistic), least, most, ess)
