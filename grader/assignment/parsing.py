@@ -30,6 +30,7 @@ Problem: TypeAlias = tuple[str, str]
 _KINDS: dict[str, type[Table]] = {
     kind: table for table in get_args(Question) for kind in get_args(table.__annotations__["kind"])
 }
+_TABLES: dict[str, type[Table]] = {"mistakes": Mistake, "rubric": Rubric}
 _R_KEYWORDS = {"function", "next", "repeat", "TRUE", "FALSE", "NULL", "NA", "NaN", "Inf"}
 _EXAMPLES = {
     "questions": '[questions.chain], with kind = "draws" under it',
@@ -103,7 +104,7 @@ def choose_from(names: Collection[str], given: object) -> str:
 
 def _in_plain_words(error: ErrorDetails) -> Problem:
     path = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
-    table = {"mistakes": Mistake, "rubric": Rubric}.get(path[0], Definition)
+    table = _TABLES.get(path[0], Definition)
     if path[0] == "questions" and len(path) > 2:
         table = _KINDS[path.pop(2)]
     field, cause, context = ".".join(path), error["type"], error.get("ctx", {})
@@ -133,8 +134,8 @@ def _broken_links(definition: Definition) -> Iterator[Problem]:
             yield f"questions.{name}.{field}", fix
         earlier[name] = question
     for use in definition.uses():
-        if fix := _unfit_origin(use, definition):
-            yield use.field, fix
+        if unfit := _unfit_origin(use, definition):
+            yield use.field, unfit
 
 
 def _is_variable(name: str) -> bool:

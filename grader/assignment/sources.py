@@ -1,7 +1,8 @@
 """Where `assignment.toml` says that a right or a mistaken answer comes from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import BeforeValidator
 
@@ -44,7 +45,7 @@ def origin(source: "Source") -> Origin:
 def _checked(source: object) -> "Source":
     if isinstance(source, str) and (not isinstance(origin(source), DrawsFile) or "." in source):
         return source
-    items = source if isinstance(source, list | tuple) else [source]
+    items: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
     if items and all(type(item) in (int, float) and abs(item) < float("inf") for item in items):
         numbers = tuple(map(float, items))
         return numbers if items is source else numbers[0]

@@ -97,7 +97,7 @@ class Trials:
         step = replace(self._step, variation=variation)
         notebook = notebooks.solved(self._assignment, kernel, DEFAULT_LANG)
         students = [f"sample-{n:02}" for n in range(STUDENTS if variation.secret else 1)]
-        troubles = {}
+        troubles: dict[str, str] = {}
         for graded in self._pool.map(lambda id: self._grade(notebook, kernel, step, id), students):
             troubles |= self._losses(graded) | {
                 name: str(flag)
