@@ -41,7 +41,7 @@ def in_cell(fault: str, cell: int, limits: Limits, exit_status: int | None) -> P
             return Problem("memory", cell, message)
         case "disk":
             message = say(
-                "Cell {cell} filled the disk quota of {megabytes:,} MB. Save less to files.",
+                "Cell {cell} filled the disk quota of {megabytes:,} MB. Save or print less.",
                 cell=number,
                 megabytes=limits.disk // 2**20,
             )

@@ -122,7 +122,7 @@ setwd("C:/Users/sample/Documents")
 setwd(dirname(rstudioapi::getActiveDocumentContext()$path))
 install.packages("coda")
 d <- read.csv(file.choose())
-View(d); grader.check("a")
+View(d); x11(); grader.check("a")
 (function() { inner <- 1; rm(inner); stopifnot(!exists("inner")) })()
 a <- c(d$x, exists("old"), Sys.getenv("POSTERIOR_GRADER") == "grading")
 b <- runif(1); set.seed(NULL); b <- c(b, runif(1))
@@ -151,6 +151,21 @@ def test_memory_a_crash_and_a_flood_of_output_cost_only_their_cells(runner):
     run = runner.run(r_job(*cells, memory=300 * MB))
     assert (run.status, run.problem_cell, plain(run)) == ("memory", 1, {"a": 1, "b": 2})
     assert "cell 3" in str(run.problem) and len(printed(run)) < 30_000
+
+
+def test_a_cell_behaves_as_in_the_console(runner):
+    cells = (
+        "print.mine <- function(x) cat('média\\n'); structure(1, class = 'mine'); invisible(2)",
+        "for (i in 1:2) hist(rnorm(9)); dev.off(); pdf('own.pdf'); plot(1); dev.off(); plot(2)",
+        "lines(1:2); legend('top', legend = 'x')",
+        "dev.off(); sink('log.txt'); options(OutDec = ',')",
+        "closeAllConnections(); a <- 2.5",
+        "for (i in 1:2e5) cat(i, '\\n'); b <- i",
+    )
+    run = runner.run(r_job(*cells, seconds=20))
+    assert (run.status, plain(run)) == ("ok", {"a": 2.5, "b": 2e5})
+    assert run.outputs[0].data == "média\n" and printed(run).endswith("[…]\n")
+    assert [output.cell for output in run.outputs if output.mime == "image/png"] == [1, 1, 1, 2]
 
 
 def test_without_r_the_notebook_is_not_graded_and_the_command_is_given(

@@ -66,6 +66,7 @@ def _r(folder: Folder) -> Recipe:
         "connection_file": folder.connection_file,
         "request": protocol.REQUEST,
         "max_cell_text": protocol.MAX_CELL_TEXT,
+        "max_display": protocol.MAX_DISPLAY,
         "max_numbers": MAX_NUMBERS,
     }
     path = folder.inbox / "settings.json"

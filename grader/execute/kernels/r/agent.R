@@ -57,78 +57,25 @@ requests <- list(
   probe = function(name, width, whole_rows, seconds = NULL) {
     path <- file.path(settings$inbox, "points")
     points <- matrix(readBin(path, "double", file.size(path) / 8, endian = "little"), width)
-    write_node("probed", suppressWarnings(probe_function(variable(name), points, whole_rows, seconds)))
+    node <- suppressWarnings(probe_function(variable(name), points, whole_rows, seconds))
+    write_node("probed", node)
     report()
   }
 )
 
-describe_error <- function(e, line) {
-  text <- substr(enc2utf8(paste(conditionMessage(e), collapse = "\n")), 1, 2000)
-  call <- conditionCall(e)
-  name <- if (is.call(call) && is.name(call[[1]])) as.character(call[[1]]) else "eval"
-  syntax <- regmatches(text, regexec("^<text>:([0-9]+):", text))[[1]]
-  if (length(syntax)) line <- as.integer(syntax[2])
-  missing <- regmatches(text, regexec("no package called .([[:alnum:].]+).", text))[[1]]
-  out_of_memory <- grepl("cannot allocate|memory exhausted|could not allocate", text)
-  own <- !name %in% c("eval", "parse") && !length(syntax)
-  list(
-    name = if (out_of_memory) "MemoryError" else if (own) sprintf("Error in %s()", name) else "Error",
-    text = sub("^<text>:[0-9:]+ ", "", text),
-    lines = list(c(state$cells_run, line)),
-    library = if (length(missing)) missing[2]
-  )
-}
-
-compiled <- function(work) {
-  compiler::enableJIT(3)
-  on.exit(compiler::enableJIT(0))
-  work
-}
-
-run_cell <- function(code, handler, ...) {
-  state$cells_run <- state$cells_run + 1
-  error <- NULL
-  line <- next_line <- 1
-  room <- settings$max_cell_text + 1
-  capped <- function(show) {
-    force(show)
-    function(x) {
-      text <- if (is.character(x)) x else conditionMessage(x)
-      if (room > 0) show(if (is.character(x)) substr(x, 1, room) else x)
-      room <<- room - sum(nchar(text, "bytes"))
-    }
-  }
-  for (kind in c("text", "message", "warning")) handler[[kind]] <- capped(handler[[kind]])
-  handler$source <- function(source, ...) {
-    line <<- next_line
-    next_line <<- line + sum(charToRaw(paste(source$src, collapse = "")) == as.raw(10))
-  }
-  handler$error <- function(e) error <<- describe_error(e, line)
-  tryCatch(
-    compiled(evaluate::evaluate(code, output_handler = handler, ...)),
-    error = handler$error,
-    interrupt = function(e) NULL
-  )
-  report(c(list(error = error), capture()))
-}
-
 # Stands in for the function through which IRkernel runs code.
 evaluate <- function(input, output_handler, ...) {
   if (identical(input, "stop()")) return() # IRkernel measuring the stack for its own tracebacks.
-  if (!startsWith(input, settings$request)) return(run_cell(input, output_handler, ...))
+  if (!startsWith(input, settings$request)) return(run_cell(input, output_handler$text))
   request <- jsonlite::fromJSON(substring(input, nchar(settings$request) + 1))
   do.call(requests[[request$do]], request[names(request) != "do"])
 }
 
 serve <- function() {
-  options(
-    jupyter.rich_display = FALSE, jupyter.plot_mimetypes = "image/png",
-    repr.plot.width = 7, repr.plot.height = 5, repr.plot.res = 96, max.print = 2000
-  )
   kernel <- IRkernel:::Kernel$new(connection_file = settings$connection_file)
   assign("evaluate", evaluate, envir = as.environment(kernel$executor))
   kernel$executor$handle_stdin <- no_keyboard
-  options(crayon.enabled = FALSE)
+  options(crayon.enabled = FALSE, device = open_figure, max.print = 2000)
   attach(habits, name = "grading", warn.conflicts = FALSE)
   sink(file(nullfile(), "w"), type = "message") # The log is only for a failure to start.
   kernel$run()

@@ -26,8 +26,10 @@ habits <- list(
   remove.packages = skip_installing,
   readline = no_keyboard, quit = end_cell, q = end_cell,
   rm = remove_variables, remove = remove_variables,
-  View = do_nothing,
+  View = do_nothing, x11 = do_nothing, X11 = do_nothing, windows = do_nothing,
+  win.graph = do_nothing, quartz = do_nothing,
   grader.use = do_nothing, grader.check = do_nothing, # The starter's self-checks.
+  dev.off = function(...) if (grDevices::dev.cur() > 1) invisible(grDevices::dev.off(...)),
   set.seed = function(seed, ...) if (is.null(seed)) reseed(...) else base::set.seed(seed, ...),
   # `dir` often comes from rstudioapi, which fails outside RStudio.
   setwd = function(dir) {
@@ -37,7 +39,7 @@ habits <- list(
   file.choose = function(...) {
     tables <- list.files(settings$work, "[.](csv|tsv|txt|dat)$", ignore.case = TRUE)
     if ("data.csv" %in% tables) tables <- "data.csv"
-    if (length(tables) != 1) stop("Nobody can choose a file during grading: name it.", call. = FALSE)
+    if (length(tables) != 1) stop("Name the file: nobody can choose one here.", call. = FALSE)
     file.path(settings$work, tables)
   }
 )

@@ -9,7 +9,7 @@ needed_arguments <- function(f) {
 
 function_node <- function(rows = list(), error = "") {
   width <- max(1L, lengths(rows))
-  if (any(lengths(rows) != width)) rows <- lapply(rows, function(row) as.double(row)[seq_len(width)])
+  if (any(lengths(rows) != width)) rows <- lapply(rows, function(row) as.double(row)[1:width])
   list(is = "function", shape = c(length(rows), width), error = error, numbers = unlist(rows))
 }
 

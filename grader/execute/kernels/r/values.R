@@ -90,7 +90,7 @@ from_list <- function(x, depth) {
   parts <- unname(lapply(x, convert, depth))
   size <- length(numbers_of(list(parts = parts)))
   if (size > settings$max_numbers) return(oversized(size))
-  if (named) list(is = "record", names = I(names(x)), parts = parts) else list(is = "items", parts = parts)
+  list(is = if (named) "record" else "items", names = I(as.character(names(x))), parts = parts)
 }
 
 numbers_of <- function(node) c(node[["numbers"]], unlist(lapply(node[["parts"]], numbers_of)))

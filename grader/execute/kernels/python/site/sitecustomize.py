@@ -10,6 +10,7 @@ import _posixshmem
 import ctypes
 import mmap
 import os
+import sys
 from multiprocessing import heap
 from pathlib import Path
 from typing import Any
@@ -57,3 +58,10 @@ def _unlink(name: str) -> None:
 vars(_multiprocessing).update(SemLock=SemLock, sem_unlink=_unlink)
 vars(_posixshmem).update(shm_open=_open, shm_unlink=_unlink)
 heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
+
+try:
+    Path("/proc/self/stat").read_bytes()
+except OSError:
+    # Only the kernel itself may read its part of /proc. joblib's workers would die of asking
+    # psutil for their size, but do without it.
+    sys.modules["psutil"] = None  # type: ignore[assignment]
