@@ -144,7 +144,7 @@ class ClassReader:
         return candidates[0] if len(candidates) == 1 and candidates[0].is_container else None
 
     def _holds_work(self, folder: Entry) -> bool:
-        """False for shared data and packages. What else holds no work is settled with loose files."""
+        """False for shared data and packages, which are settled with the loose files."""
         level = [folder]
         for _ in range(limits.MAX_FOLDER_DEPTH):
             level = [child for entry in level for child in self.reader.contents(entry)]
@@ -189,7 +189,7 @@ class ClassReader:
         return b'"format"' in head and b'"assignment"' in head
 
     def _only_this_assignment(self, students: list[Entry]) -> list[Entry]:
-        """Where nbgrader has a folder of the assignment's name, the others are other assignments."""
+        """Where nbgrader has folders of the assignment's name, the rest are other assignments."""
         wanted = words(self.reader.assignment)
         folders = {s: self.reader.contents(s) for s in students if s.is_folder}
         own = {s: [e for e in inside if words(e.name) == wanted] for s, inside in folders.items()}

@@ -16,7 +16,7 @@ TIMESTAMP = "timestamp.txt"
 
 
 def timestamp_beside(notebook_path: str, files: dict[str, Entry]) -> Entry | None:
-    """The exchange writes it at the top of the assignment's folder; a deeper one is the student's."""
+    """The exchange writes it atop the assignment's folder; a deeper one is the student's."""
     top = re.sub(r"/.*", "", dirname(notebook_path))
     return files.get(TIMESTAMP) or files.get(join(top, TIMESTAMP))
 
