@@ -55,6 +55,9 @@ class _Client(NotebookClient):
 
     show: Show | None = None
 
+    async def _async_poll_kernel_alive(self) -> None:
+        """We watch the process ourselves, and more often."""
+
     def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> None:
         if msg["msg_type"] == "status" and msg["content"]["execution_state"] == "idle":
             raise CellExecutionComplete
