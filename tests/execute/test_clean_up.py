@@ -116,6 +116,15 @@ def test_a_process_that_is_killed_from_outside_costs_the_student_nothing(temp, v
     assert list(temp.iterdir()) == []
 
 
+def test_a_launcher_that_cannot_start_gives_its_reason_and_no_grade(temp, monkeypatch):
+    broken = [sys.executable, "-c", "input(); input(); import absent_module"]
+    monkeypatch.setattr("grader.execute.launch.launcher.python_command", lambda module: broken)
+    with Runner(confined=False) as runner:
+        run = runner.run(job("a = 1"))
+    assert run.status == "not_graded" and "absent_module" in str(run.problem)
+    assert list(temp.iterdir()) == []
+
+
 def test_what_a_power_cut_left_is_swept_by_a_later_run(temp):
     with subprocess.Popen([sys.executable, "-c", ""]) as ended:
         pass

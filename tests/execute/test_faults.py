@@ -1,6 +1,7 @@
 """Each fault gets its status and its cell, and the answers around it keep their credit."""
 
 import os
+import shutil
 import sys
 
 import psutil
@@ -111,6 +112,13 @@ def test_a_flood_of_output_is_cut_and_the_notebook_is_right(runner):
 def test_a_notebook_that_upsets_its_own_interpreter_still_gives_answers(runner, cell):
     run = runner.run(job("a = [1, 2]", cell, "a = [1, 2]; b = 3", seconds=3))
     assert plain(run) == {"a": [1, 2], "b": 3}
+
+
+def test_a_full_disk_is_the_machines_fault(runner, monkeypatch):
+    usage = shutil.disk_usage(".")._replace(free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    run = runner.run(job("import os; raise OSError(28, os.strerror(28))"))
+    assert run.status == "not_graded" and "is full" in str(run.problem)
 
 
 def test_an_answer_with_too_many_numbers_is_refused(runner):

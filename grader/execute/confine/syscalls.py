@@ -24,16 +24,17 @@ The first two would leave the process group by which we end a kernel's processes
 other processes, or files, in ways that Landlock does not see.
 """
 _REFUSED = """
-    ptrace process_vm_readv process_vm_writev process_madvise pidfd_getfd kcmp
+    ptrace process_vm_readv process_vm_writev pidfd_getfd kcmp
     io_uring_setup io_uring_enter io_uring_register bpf perf_event_open userfaultfd
     unshare setns open_by_handle_at add_key request_key keyctl syslog
     shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl ipc
     mq_open mq_unlink inotify_add_watch fanotify_init ioprio_set fallocate socketcall
 """
-_ABSENT = "clone3 openat2 memfd_create memfd_secret"
+_ABSENT = "clone3 openat2 memfd_create"
 """Callers fall back on older calls, whose arguments a filter can see."""
-_NEWER_THAN_THIS_LIST = range(451, 512)
-"""Among them are new ways to change a file's mode and attributes."""
+_NEWEST = (440, 447, *range(451, 512))
+"""By number, for libseccomp may not know their names: `process_madvise`, `memfd_secret`, and all
+since Linux 6.5, among which are new ways to change a file's mode and attributes."""
 _ON_ITSELF_ONLY = "prlimit64 migrate_pages move_pages"
 _SIGNALS = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
 _CLONE_NEWUSER = 0x10000000
@@ -63,7 +64,7 @@ def listener(loaded_filter: Any) -> int:
 def _always() -> Iterator[Rule]:
     yield from ((seccomp.ERRNO(0), name) for name in _IGNORED.split())
     yield from ((_REFUSE, name) for name in _REFUSED.split())
-    for call in (*_ABSENT.split(), *_NEWER_THAN_THIS_LIST):
+    for call in (*_ABSENT.split(), *_NEWEST):
         yield seccomp.ERRNO(errno.ENOSYS), call
     yield from ((_REFUSE, name, seccomp.Arg(0, seccomp.NE, 0)) for name in _ON_ITSELF_ONLY.split())
     yield _REFUSE, "setpriority", seccomp.Arg(0, seccomp.NE, os.PRIO_PROCESS)

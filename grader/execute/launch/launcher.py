@@ -46,7 +46,7 @@ class Launcher:
             python_command("grader.execute.launch.server"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             cwd=self.scratch.anchor,
             env=installation.environment() | installation.home_variables(self.scratch),
             start_new_session=True,
@@ -73,12 +73,19 @@ class Launcher:
 
     def close(self) -> None:
         """End every kernel. Closing the pipe asks for that, and so does our own death."""
-        assert self._process.stdin and self._process.stdout
+        assert self._process.stdin and self._process.stdout and self._process.stderr
         with contextlib.suppress(OSError):
             self._process.stdin.close()
         self._process.wait()
         self._process.stdout.close()
+        self._process.stderr.close()
         remove_tree(self.scratch)
+
+    def _last_words(self) -> str:
+        assert self._process.stderr
+        with contextlib.suppress(ValueError, IndexError):
+            return self._process.stderr.read().decode(errors="replace").splitlines()[-1]
+        return "the process that starts kernels has ended"
 
     def _send(self, **request: object) -> None:
         assert self._process.stdin
@@ -92,7 +99,7 @@ class Launcher:
                 self._send(**request)
                 reply = json.loads(self._process.stdout.readline())
             except (OSError, ValueError) as error:
-                raise LaunchError("the process that starts kernels has ended") from error
+                raise LaunchError(self._last_words()) from error
         if "error" in reply:
             raise LaunchError(reply["error"])
         return reply["result"]
