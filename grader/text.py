@@ -5,12 +5,20 @@ import unicodedata
 
 
 def decode(data: bytes, legacy: str = "cp1252") -> str:
-    """Text from Unicode, or from the code page in which a Western Windows saves it."""
+    """Text from Unicode, or from the code page of a Western Windows. Empty if it is neither."""
     from charset_normalizer import from_bytes
 
-    # Unrestricted, the detector takes a short Portuguese text for Polish or Urdu.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", legacy], threshold=100).best()
-    return str(match or "")
+    # With one byte to judge the style by, the first encoding that fits wins. Left to itself, the
+    # detector takes Portuguese for Polish, and UTF-8 full of symbols for a code page.
+    matches = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        cp_isolation=["utf_8", "utf_16", legacy],
+        preemptive_behaviour=False,
+    )
+    return str(matches.best() or "")
 
 
 def caseless(name: str) -> str:

@@ -16,6 +16,8 @@ class Cell:
     source: str
     line: int | None = field(default=None, compare=False)
     """Where the cell begins in a script or an R Markdown file."""
+    keeps_figure: bool = field(default=False, compare=False)
+    """A script's statement, after which the next may draw on the same figure."""
 
 
 @dataclass(frozen=True)

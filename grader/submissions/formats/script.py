@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from grader.i18n import Message
@@ -33,6 +34,9 @@ def read(text: str, declared: Kernel) -> tuple[Notebook, list[Message]]:
             cells.append(Cell("markdown", prose.strip(), start + 1))
         else:
             cells += _code_and_prose("\n".join(lines[start:end]), start + 1)
+    if not marks and (code := [index for index, cell in enumerate(cells) if cell.kind == "code"]):
+        for index in code[:-1]:
+            cells[index] = replace(cells[index], keeps_figure=True)
     return Notebook(kernel, tuple(cells)), []
 
 
