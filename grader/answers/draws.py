@@ -116,8 +116,10 @@ def _from_table(values: Floats, labels: tuple[str, ...], names: tuple[str, ...])
     reading = tuple(
         say("Column `{label}` was read as `{name}`.", label=labels[column], name=name)
         for name, column in zip(names, columns, strict=True)
-        if name
+        if name and name != labels[column]
     )
+    used = ", ".join(labels[column] for column in columns)
+    reading = (say("Columns used: `{used}`.", used=used), *reading)
     return Draws(tuple(chain[:, columns] for chain in chains), reading)
 
 
@@ -216,6 +218,7 @@ def _side_by_side(parts: dict[str, Draws], names: tuple[str, ...]) -> Draws:
     reading = tuple(
         say("Part `{part}` was read as `{name}`.", part=key, name=name)
         for key, name in zip(parts, names, strict=True)
-        if name
+        if name and name != key
     )
+    reading = (say("Parts used: `{used}`.", used=", ".join(parts)), *reading)
     return Draws(tuple(np.hstack(columns) for columns in chains), reading)

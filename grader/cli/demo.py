@@ -33,7 +33,7 @@ def demo(
         **{
             id: notebooks.solved(assignment, "python", lang, id)
             for id, mistake in assignment.definition.mistakes.items()
-            if "python" in mistake.edits
+            if "python" in mistake.edits and "." not in id  # One form of each mistake is enough.
         },
     }
     paths = [out / "samples" / f"sample-{name}.ipynb" for name in samples]

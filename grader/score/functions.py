@@ -28,11 +28,7 @@ def judge_function(
     if right.all():
         finding = say("Your function is right at all {count} points tried.", count=len(points))
     elif np.isfinite(given[worst]).all():
-        finding = say(
-            "Your function differs from the right one at {wrong} of the {count} points tried.",
-            wrong=int((~right).sum()),
-            count=len(points),
-        )
+        finding = say("Your function differs from the right one.")
     else:
         finding = say(
             "`{call}` gives NaN or infinity, where a finite number is right.",
@@ -130,8 +126,8 @@ def _reference(call: str, expected: Floats, question: FunctionQuestion) -> Messa
 def _tolerance(question: FunctionQuestion) -> Message:
     if question.log_density:
         return say(
-            "Allowed: any additive constant, and an error of {percent:g}% of the fall from the "
-            "highest value, which covers rounding and leaves the posterior as it is.",
+            "Allowed: any additive constant, which cancels in the posterior, and a relative error "
+            "of {percent:g}%, which covers rounding.",
             percent=100 * question.tolerance,
         )
     return say(

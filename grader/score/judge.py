@@ -94,8 +94,10 @@ def _first_cause(
     """The earliest question whose trouble accounts for this one's."""
     question = assignment.questions[name]
     causes = [other for other, j in earlier.items() if j.mistake and j.mistake == judgement.mistake]
-    if isinstance(question, SummaryQuestion) and not any(
-        earlier[draws].status == "pass" for draws in question.of
+    if (
+        isinstance(question, SummaryQuestion)
+        and not any(earlier[draws].status == "pass" for draws in question.of)
+        and (judgement.status != "missing" or judgement.cell is not None)
     ):
         causes += question.of if judgement.follows_through or not judgement.mistake else ()
     if not judgement.mistake and (judgement.status == "fail" or judgement.cell is not None):

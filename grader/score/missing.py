@@ -12,7 +12,7 @@ from grader.assignment.questions import (
     NumberQuestion,
     SummaryQuestion,
 )
-from grader.execute.run import Run, Variable
+from grader.execute.run import CellError, Run, Variable
 from grader.i18n import Message, say
 from grader.score.judgement import Judgement
 from grader.submissions.submission import Notebook
@@ -48,15 +48,25 @@ def blamed_cell(name: str, notebook: Notebook, run: Run) -> int | None:
         rf"(def\s+|->\s*){word}|^[^#=\n]*{word}([^#=\n(]*(=(?!=)|<-)|\.(append|extend)\()",
         re.MULTILINE,
     )
-    failed = {error.cell for error in run.errors}
+    lost = {error.cell: _not_run(notebook, error) for error in run.errors}
     for index, cell in enumerate(notebook.cells[since:], since):
         if cell.kind != "code" or not sets_it.search(cell.source):
             continue
-        if index in failed or index == run.problem_cell:
+        if index == run.problem_cell or sets_it.search(lost.get(index, "")):
             return index
         if run.problem_cell is not None and index > run.problem_cell and name not in run.answers:
             return run.problem_cell
     return None
+
+
+def _not_run(notebook: Notebook, error: CellError) -> str:
+    """The cell from the top-level statement that raised. What stands above it is not at fault."""
+    lines = notebook.cells[error.cell].source.splitlines()
+    raised = next((line for cell, line in error.lines if cell == error.cell), 0)
+    if error.name in ("SyntaxError", "IndentationError", "TabError"):
+        raised = 0  # Nothing of the cell ran.
+    starts = [i for i, line in enumerate(lines[:raised]) if line[:1].isidentifier()]
+    return "\n".join(lines[max(starts, default=0) :])
 
 
 def candidates(name: str, assignment: Assignment, run: Run) -> tuple[str, ...]:

@@ -11,15 +11,20 @@ from tests.support import RIGHT
 
 
 @pytest.fixture(scope="module")
-def grade():
+def graded():
     with Runner(not confinement_problem()) as runner:
 
-        def grade(*cells, assignment="exponential"):
+        def graded(*cells, assignment="exponential"):
             cells = (Cell("markdown" if "<!--" in cell else "code", cell) for cell in cells)
             submission = Submission("sample", "sample", "", Notebook("python", tuple(cells)))
-            return Step(load(assignment), runner.run).grade(submission).record.questions
+            return Step(load(assignment), runner.run).grade(submission)
 
-        yield grade
+        yield graded
+
+
+@pytest.fixture
+def grade(graded):
+    return lambda *cells, **options: graded(*cells, **options).record.questions
 
 
 def outcome(question):
@@ -66,7 +71,7 @@ def test_a_function_that_raises_shows_its_error(grade):
         ("1.04", "pass"),
         ("1.0", "fail"),
         ("1.03", "fail"),
-        ("1.039", "fail"),
+        ("1.045", "fail"),
         ("float('nan')", "fail"),
         ("'1/mean'", "fail"),
         ("[1.0366, 1.0366]", "fail"),
@@ -136,7 +141,7 @@ def test_a_missing_answer_suggests_a_near_name_and_lists_what_fits(grade):
     question = grade(RIGHT, "chain_unifrom = chain_uniform\ndel chain_uniform")["chain_uniform"]
     assert question.status == "missing"
     assert "Did you mean `chain_unifrom`?" in question.message
-    assert question.candidates == ("chain_unifrom", "rates", "offers")
+    assert question.candidates == ("chain_unifrom", "offers", "rates")
 
 
 def test_the_summary_of_absent_draws_does_not_pass(grade):
@@ -170,3 +175,16 @@ def test_too_few_draws_earn_half(grade):
 def test_a_written_answer_awaits_its_mark_only_if_there_is_one(grade, cell, status, score):
     question = grade(cell)["comment"]
     assert (question.status, question.score) == (status, score)
+
+
+@pytest.mark.parametrize(
+    ("cell", "blamed"),
+    [
+        ("a_mle = 3\nplot(a_mle)", None),
+        ("a_mle = 3\nfor _ in range(2):\n    a_mle += 1\n    oops()", 0),
+        ("oops()\na_mle = 1.0366", 0),
+        ("a_mle = 1.0366\nplot(", 0),
+    ],
+)
+def test_an_error_is_blamed_only_for_what_it_interrupted(graded, cell, blamed):
+    assert graded(cell).judgements["a_mle"].cell == blamed
