@@ -90,7 +90,7 @@ def grade_class(
             told = [str(note) for note in classroom.stored.notes]
             _tell_notes(told)
             if rerun:
-                classroom.runs.forget_unused()
+                classroom.runs.forget()
             with progress("Grading", len(classroom.stored.entries)) as advance:
                 record = classroom.update(advance)
             executed = len(classroom.runs.executed)

@@ -17,7 +17,6 @@ class KeptRuns:
         self._folder = folder
         self._execute = execute
         self._closed = False
-        self._used: set[Path] = set()
         self.executed: list[str] = []
 
     def run(self, job: Job) -> Run:
@@ -27,7 +26,6 @@ class KeptRuns:
         key = digest([job_key(job), *lacking])
         finished = self._folder / f"{key}.run"
         cut_short = self._folder / f"{key}-{job.limits.seconds:g}s-{job.limits.memory}b.run"
-        self._used |= {finished, cut_short}
         for path in (finished, cut_short):
             with suppress(FileNotFoundError, ValueError):  # A damaged one is simply done again.
                 return load_run(path.read_bytes())
@@ -41,6 +39,6 @@ class KeptRuns:
         """Keep nothing more: kernels that we are about to end did not crash of their own fault."""
         self._closed = True
 
-    def forget_unused(self) -> None:
-        for path in set(self._folder.glob("*.run")) - self._used:
+    def forget(self) -> None:
+        for path in self._folder.glob("*.run"):
             path.unlink()

@@ -13,8 +13,8 @@ from grader.i18n import say
 from grader.marking.marks import Mark
 from grader.marking.names import EVERYONE
 from grader.report.evidence import plots
-from grader.report.feedback import remarks
 from grader.report.outputs import is_figure, output_html
+from grader.report.remarks import remarks
 from grader.report.templating import Templates
 from grader.score.records import SubmissionRecord
 

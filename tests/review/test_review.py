@@ -60,7 +60,9 @@ def test_a_question_is_marked_across_the_class_from_the_keyboard(out, open_page)
         assert "Same." in page.inner_text(".theirs")
         assert page.locator("img[src^='data:image/png']").count() == 1
         assert page.title() != "1"
-        page.keyboard.type("1,5\t=Say why.")
+        page.keyboard.type("1,5")
+        page.keyboard.press("Tab")
+        page.keyboard.type("=Say why.")
         press_enter(page)
         assert "The priors hardly differ." in page.inner_text(".theirs")
         with page.expect_navigation():
