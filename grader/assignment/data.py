@@ -19,6 +19,8 @@ from grader.text import decode
 if TYPE_CHECKING:
     import pandas as pd
 
+    from grader.spreadsheets import Table
+
 MAX_BYTES = 200 * 2**20
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
@@ -89,17 +91,29 @@ def _usual_names(folder: Path) -> list[str]:
 
 
 def _read(path: Path) -> Any:
-    from grader.spreadsheets import read_table
-    from grader.spreadsheets.table import decimal_marks
-
     if path.suffix.lower() == ".json":
         return read_json(path)
     if path.suffix.lower() not in _TABLES:
         return path
+    table = read_headed_table(path)
+    frame = table.frame()
+    # Blank cells may be missing data. A whole row of them is a line of units or the like.
+    for row, is_blank in zip(table.rows, frame.isna().all(axis="columns"), strict=True):
+        if is_blank and len(table.header) > 1:
+            raise table.error(row, "this row holds no value.")
+    return frame
+
+
+def read_headed_table(path: Path) -> Table:
+    from grader.spreadsheets import read_table
+    from grader.spreadsheets.table import decimal_marks
+
     table = read_table(path)
     if all(map(decimal_marks, table.header)):
         raise GraderError(f"{path} starts with numbers. Add a first row that names the columns.")
-    return table.frame()
+    if not table.rows:
+        raise GraderError(f"{path} has no rows under its header. Add them.")
+    return table
 
 
 def read_json(path: Path) -> Any:

@@ -13,11 +13,9 @@ import numpy as np
 from grader.answers import labels
 from grader.answers.python import to_value
 from grader.answers.values import Array, Items, Value
-from grader.assignment.data import read_json
+from grader.assignment.data import read_headed_table, read_json
 from grader.errors import GraderError
-from grader.spreadsheets import read_table
 from grader.spreadsheets.reading import MAX_BYTES
-from grader.spreadsheets.table import decimal_marks
 from grader.submissions.submission import Cell, Notebook
 
 
@@ -49,10 +47,7 @@ def _check_columns(value: Value, parameters: tuple[str, ...], path: Path) -> Non
 
 
 def _table(path: Path) -> Value:
-    table = read_table(path)
-    if all(map(decimal_marks, table.header)) and not all(map(str.isdigit, table.header)):
-        raise GraderError(f"{path} starts with numbers. Add a first row that names the columns.")
-    warmup = _last_warmup_line(path)
+    table, warmup = read_headed_table(path), _last_warmup_line(path)
     table = replace(table, rows=tuple(row for row in table.rows if row.line > warmup))
     frame = table.frame()
     return to_value(frame.drop(columns=[""], errors="ignore"))  # R's row names

@@ -69,15 +69,16 @@ class FolderKey:
 
     def mistaken_summary(self, name: str, mistake: str) -> Target | Floats:
         use, question = self._use(name, mistake), self._question(name, SummaryQuestion)
-        value = self._value(use)
-        are_numbers = isinstance(value, float | int | tuple | list | np.ndarray)
-        if use.origin == SolutionVariable(None) or (are_numbers and np.size(value) <= 2):
+        is_distribution = any(
+            hasattr(self._value(use), part) for part in ("cdf", "marginals", "margins")
+        )
+        if not is_distribution and 0 < _count(self._plain(use)) <= question.count:
             return self._numbers(use, ())
         return self._target(use, self._question(question.of[0], DrawsQuestion))
 
     def probe_points(self, name: str, seed: int) -> Floats:
         if any(u.question == name and isinstance(u.origin, SolutionVariable) for u in self._uses):
-            seed %= probes.DESIGNS
+            seed = seed and 1 + seed % (probes.DESIGNS - 1)  # Students' bundles hold design 0.
         return probes.probe_points(name, self._question(name, FunctionQuestion), seed)
 
     def function_values(self, name: str, points: Floats, mistake: str | None = None) -> Floats:

@@ -1,20 +1,33 @@
-"""Building an assignment's right answers ahead of their use."""
+"""Building an assignment's answers ahead of their use."""
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.questions import AbcQuestion, DrawsQuestion, FunctionQuestion, NumberQuestion
+from grader.assignment.questions import (
+    AbcQuestion,
+    DrawsQuestion,
+    FunctionQuestion,
+    NumberQuestion,
+    SummaryQuestion,
+)
 
 
-def prepare(assignment: Assignment) -> None:
+def prepare(assignment: Assignment, mistakes: bool = False) -> None:
     """So that a fault in the definition shows before any notebook runs. The key keeps them."""
+    for name in assignment.questions:
+        for mistake in [None, *(assignment.definition.mistakes_of(name) if mistakes else ())]:
+            _build(assignment, name, mistake)
+
+
+def _build(assignment: Assignment, name: str, mistake: str | None) -> None:
     key = assignment.key
-    for name, question in assignment.questions.items():
-        match question:
-            case DrawsQuestion():
-                key.target(name)
-            case NumberQuestion():
-                key.numbers(name)
-            case FunctionQuestion():
-                key.function_values(name, key.probe_points(name, 0))
-            case AbcQuestion():
-                key.abc_trials(name)
-                key.abc_posterior(name)
+    match assignment.questions[name]:
+        case DrawsQuestion():
+            key.target(name, mistake)
+        case NumberQuestion():
+            key.numbers(name, mistake)
+        case FunctionQuestion():
+            key.function_values(name, key.probe_points(name, 0), mistake)
+        case SummaryQuestion() if mistake:
+            key.mistaken_summary(name, mistake)
+        case AbcQuestion() if not mistake:  # A mistake's target depends on the student's settings.
+            key.abc_trials(name)
+            key.abc_posterior(name)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from grader.errors import GraderError
 
-_HEADING = re.compile(r"## +(mistake +)?`?([\w.-]+)`? *(?::\s*(.*))?")
+_HEADING = re.compile(r"##\s+(mistake\s+)?`?([\w.-]+)`?\s*(?::\s*(.*))?")
 # Generous, because a heading that is not recognised sends the model answer out with the starter.
 _SOLUTION = re.compile(
-    r"^ *#{1,6} *\**(?:solutions?|solução|solucao|model answer)[*:. \t]*$",
+    r"^ *#{1,6}[ \t\xa0*]*(?:solutions?|solu\S{2,4}o|model\sanswer)[ \t\xa0*:.]*$",
     re.MULTILINE | re.IGNORECASE,
 )
 
@@ -32,7 +32,7 @@ class Sheet:
 def parse_sheet(text: str, path: Path, questions: list[str], mistakes: list[str]) -> Sheet:
     """Cut the text at the headings of these questions and mistakes. Other headings are prose."""
     title, _, body = text.strip().partition("\n")
-    if not title.startswith("# "):
+    if not re.match(r"#\s", title):
         raise GraderError(f"{path} has no title. Make its first line `# The title`.")
     wanted = [*questions, *(f"mistake {id}" for id in mistakes)]
     story: list[str] = []

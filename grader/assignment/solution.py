@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.errors import GraderError
 
-_CELL_MARK = re.compile(r"^# ?%%[ \t]*(.*?)[ \t]*$", re.MULTILINE)
+_CELL_MARK = re.compile(r"^#[ \xa0]?%%[^\S\n]*(.*?)[^\S\n]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def validate(
         raise GraderError(
             f"{assignment.folder} has no solution to try. Add solution.py, .R, .ipynb or .Rmd."
         )
-    prepare(assignment)
+    prepare(assignment, mistakes=True)
     variations = _variations(assignment)
     hidden = next((variation.hidden for variation in variations if variation.hidden), None)
     yield from _under("Targets", check_reference_draws(assignment))
@@ -55,6 +55,7 @@ def validate(
         for each in kernels:
             yield from _under("Mistakes", trials.mistakes(each))
         for variation in variations:
+            yield from _under("Other data", _check_generator(assignment, variation.secret))
             for each in kernels:
                 yield from _under("Other data", trials.other_data(each, variation))
 
@@ -66,6 +67,17 @@ def _variations(assignment: Assignment) -> list[Variation]:
     if generates(assignment, hidden_data.GENERATOR):
         variations.append(Variation.of(assignment, None, rerun=True))
     return variations
+
+
+def _check_generator(assignment: Assignment, secret: Secret | None) -> Iterator[Finding]:
+    if secret:
+        ids = ["a", *"abcdefgh"]
+        first, again, *others = (own_data.for_student(assignment, id, secret).files for id in ids)
+        if first != again:
+            text = "student_data would give a student other data when graded. Draw only from `rng`."
+            yield Finding("problem", text)
+        elif first in others:
+            yield Finding("note", "student_data gives several students the same data.")
 
 
 def _under(heading: str, findings: Iterable[Finding]) -> Iterator[tuple[str, Finding]]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from grader.answers.values import Function
 from grader.assignment.assignment import Assignment
+from grader.assignment.bundled import BUNDLED
+from grader.assignment.folder_key import FolderKey
 from grader.assignment.markers import origin_of
 from grader.assignment.prepare import prepare
 from grader.errors import GraderError
@@ -75,7 +77,9 @@ class Step:
     def _run_and_judge(
         self, id: str, assignment: Assignment, notebook: Notebook, helpers: Mapping[str, bytes]
     ) -> tuple[Run, dict[str, Judgement]]:
-        prepare(assignment)
+        # Mistakes are otherwise built when a student first fails, which is soon enough for ours.
+        is_authors = assignment is self.assignment and assignment.folder.parent != BUNDLED
+        prepare(assignment, mistakes=is_authors and isinstance(assignment.key, FolderKey))
         job = make_job(assignment, notebook, helpers, self.limits)
         run, readings = self._run(id, job)
         if run.status == "not_graded":

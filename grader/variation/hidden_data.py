@@ -63,7 +63,7 @@ def with_rerun(
         if _should_move(first, second) and (still_fits or _is_unchanged(first, second)):
             earlier = (other for other, j in revised.items() if j.mistake == DID_NOT_MOVE)
             revised[name] = _did_not_move(first, second, next(earlier, None))
-        elif second.caused_by is None and first.status == "pass":
+        elif second.caused_by not in doubted and first.status == "pass":
             flag = _flag(name, second, rerun, hidden)
             revised[name] = replace(first, flags=(*first.flags, flag))
     return revised

@@ -1,16 +1,21 @@
 """Whose data a submission is graded on, and catching a mix-up before it costs anyone marks."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.assignment.assignment import Assignment
 from grader.errors import GraderError
 from grader.i18n import Message, say
-from grader.lms.roster import Roster, Student
 from grader.submissions.submission import Submission
 from grader.text import caseless
 from grader.variation.own_data import for_student, stamp_in, stamp_of
 from grader.variation.secret import read_secret
+
+if TYPE_CHECKING:
+    from grader.lms.roster import Roster, Student
 
 
 def handout_ids(roster: Roster) -> dict[str, str]:

@@ -71,6 +71,8 @@ def test_the_forms_of_one_mistake_share_its_section(tmp_path):
         ('data = "gone.csv"\n' + CHAIN, {}, "data: there is no file"),
         ('data = "../x.csv"\n' + CHAIN, {}, "outside the folder"),
         (CHAIN, {"model_py": MODEL, "data_csv": "1.5\n2.5\n"}, "names the columns"),
+        (CHAIN, {"model_py": MODEL, "data_csv": "x,n\n-,-\n1,2\n3,4\n"}, "line 2: this row"),
+        (CHAIN, {"model_py": MODEL, "data_csv": "x,n\n"}, "no rows"),
         (CHAIN, {"model_py": MODEL, "data_json": "{'x': 1}"}, "data.json is not valid JSON"),
         (CHAIN, {"solution_R": "chain <- 1", "solution_Rmd": "```{r}\n1\n```"}, "two solutions"),
         (CHAIN, {"solution_ipynb": '{"cells": ['}, "solution.ipynb cannot be read"),

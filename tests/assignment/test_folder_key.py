@@ -9,6 +9,9 @@ from scipy import stats
 
 from grader.assignment.folder import load
 from grader.assignment.kept import KEPT
+from grader.errors import GraderError
+from grader.grading.step import Step
+from grader.submissions.submission import Notebook, Submission
 from grader.verdict import as_target, ks_distance
 from tests.assignment.folders import CHAIN, DATA, MODEL, refusal, write_folder
 from tests.support import needs_r
@@ -180,6 +183,7 @@ def test_draws_numbers_functions_and_mistakes_can_all_come_from_the_solution(tmp
     key = load(tmp_path).key
     points = key.probe_points("f", 123456)
     np.testing.assert_allclose(key.function_values("f", points)[:, 0], points.prod(axis=1) + 4)
+    assert not np.isin(key.probe_points("f", 16), key.probe_points("f", 0)).any()
     assert key.numbers("fit")[0].tolist() == [4, 2]
     assert ks_distance(key.target("chain"), POSTERIOR) < 0.02
     assert key.target("chain").margins[0].sd == pytest.approx(0.5, rel=0.03)
@@ -209,3 +213,21 @@ def test_the_solution_runs_again_only_when_it_or_the_data_change(tmp_path):
 def test_a_solution_that_gives_no_target_is_refused_with_the_cause(tmp_path, code, words):
     definition = CHAIN.replace("posterior", "solution")
     assert words in refusal(write_folder(tmp_path, definition, solution_py=code))
+
+
+def test_a_mistaken_summary_is_numbers_or_a_distribution(tmp_path):
+    definition = CHAIN + '[questions.ci]\nkind = "interval"\nof = "chain"\n'
+    definition += '[mistakes.a]\nleads_to.ci = [1, 3]\n[mistakes.b]\nleads_to.ci = "posterior"'
+    key = load(write_folder(tmp_path, definition, model_py=MODEL, data_csv=DATA)).key
+    assert key.mistaken_summary("ci", "a").tolist() == [1, 3]
+    assert ks_distance(key.mistaken_summary("ci", "b"), POSTERIOR) < 1e-6
+
+
+def test_a_mistake_that_raises_stops_grading_before_a_notebook_runs(tmp_path):
+    model = MODEL + "def wrong(data): return 1 / 0"
+    definition = CHAIN + '[mistakes.m]\nleads_to.chain = "wrong"'
+    loaded = load(write_folder(tmp_path, definition, model_py=model, data_csv=DATA))
+    jobs = []
+    with pytest.raises(GraderError, match=r"model\.py, line 4: wrong\(\) failed"):
+        Step(loaded, jobs.append).grade(Submission("a", "a", "a", Notebook("python", ())))
+    assert not jobs

@@ -21,7 +21,9 @@ def test_each_part_of_a_sheet_comes_back_as_it_was_written(story, text, solution
     assert sheet.mistakes == {"m": Section("M", advice)}
 
 
-@pytest.mark.parametrize("heading", ["### Solution:", "## Solução", "#### **Model answer**"])
+@pytest.mark.parametrize(
+    "heading", ["### Solution:", "## Solução", "###\xa0solution", "#### **Model answer**"]
+)
 def test_a_model_answer_stays_out_of_the_question_however_its_heading_is_spelt(heading):
     sheet = parse_sheet(f"# T\n## a\nWhy?\n{heading}\nBecause.", PATH, ["a"], [])
     assert sheet.questions["a"] == Section("a", "Why?", "Because.")

@@ -124,3 +124,10 @@ def test_reseeding_changes_every_sampler_but_not_data_that_the_set_up_simulates(
         exec(f"{again.setup}\n{again.cells[0][1]}", variables)
     counts = {name: len({run[name] for run in runs}) for name in ("x", "own", "shared", "old")}
     assert counts == {"x": 1, "own": 3, "shared": 3, "old": 3}
+
+
+def test_own_data_that_cannot_be_made_again_are_a_problem(tmp_path):
+    model = MODEL + "def student_data(rng): return {'x': stats.norm.rvs(size=4)}"
+    solved(tmp_path, "chain = rng.normal(2, 0.5, 4000)", model=model)
+    (problem,) = findings(tmp_path, "problem")
+    assert "Draw only from `rng`" in problem

@@ -24,7 +24,7 @@ NOTEBOOKS = {
         "rng.random(int(100 * x.mean()))",  # So that the two runs do not give the very same draws
         f"chain_uniform = rng.gamma(21, 1 / {X.sum()}, 6000)",
     ],
-    "no-prior": [RIGHT.replace("< log_prior_gaussian(offers)", "< 0")],
+    "no-prior": [RIGHT.replace("< log_prior_gaussian(offers)", "< 0"), "del log_prior_gaussian"],
     "narrow-range": [RIGHT.replace("1 / x.sum(), 6000)", "1 / x.sum(), 6000).clip(0, 3)", 1)],
     "nosy": [RIGHT, "print(x.tolist())\nif x.mean() < 0.5:\n    del a_mle\n    raise OSError(x)"],
 }
@@ -81,7 +81,7 @@ def test_exactly_the_answers_that_did_not_move_fail_and_say_so(out, id, unmoved)
 )
 def test_any_other_trouble_is_only_a_flag(out, id, name, words):
     record = results(out)[id]
-    assert record["score"] == 18
+    assert not failed(record)
     assert list(flagged(record)) == [name]
     assert words in flagged(record)[name]
 

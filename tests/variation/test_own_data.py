@@ -149,6 +149,7 @@ def test_a_moodle_class_is_graded_on_the_data_handed_out_by_address(
     own = for_student(assignment, next(iter(handout_ids(listed))), SECRET)
     anas = f"average = {own.key.numbers('average')[0][0]}"
     reads = "import numpy as np\naverage = np.loadtxt('data.csv', skiprows=1).mean()"
+    reads += f"\nprint(open({str(secret_file)!r}).read())"
     with zipfile.ZipFile(tmp_path / "moodle.zip", "w") as download:
         for number, (name, code) in enumerate({"Ana": anas, "Bo": anas, "Cy": reads}.items(), 1):
             folder = f"{name} Sample_{number}_assignsubmission_file"
