@@ -53,7 +53,7 @@ def starter(
             cells.append(Cell("code", live.check_code(name)))
     last_words = say(
         "Your notebook is graded by running it again from the top, so what counts is the value "
-        "that each variable has at the end. Restart the kernel, run every cell, and read what the "
+        "that each variable has at the end. Start afresh, run every cell, and read what the "
         "next one says. Then hand in the notebook, with any file of your own that it needs."
     )
     cells += [_prose(lang, say("## Before you hand in"), last_words), Cell("code", live.CHECK_ALL)]
@@ -84,7 +84,7 @@ def solved(
 
 
 def to_ipynb(notebook: Notebook) -> str:
-    cells = [
+    cells: list[dict[str, object]] = [
         {
             "id": f"cell-{number}",
             "cell_type": cell.kind,

@@ -27,7 +27,9 @@ if (file.exists("grader.R")) source("grader.R")
 if (exists("grader.use")) {{
   grader.use({assignment}, lang = {lang})
 }} else {{
-  grader.check <- function(...) message({advice})
+  attach(name = "posterior-grader", warn.conflicts = FALSE, list(
+    grader.check = function(...) message({advice})
+  ))
 }}"""
 
 
@@ -74,7 +76,7 @@ def r_file(lang: str, wheel: str | None, python: str = "") -> str:
         "STOPPED": stopped.text(lang),
         "PYTHON": python,
     }.items():
-        text = text.replace(f'"@{blank}@"', _quoted(value))
+        text = text.replace(f'"@{blank}@"', json.dumps(value))  # ASCII, for any locale
     return text
 
 

@@ -88,14 +88,14 @@ check <- function(names) {
   if (!is_running()) start_helper(helper$choice)
   are_names <- vapply(names, is.character, NA)
   send(if (all(are_names)) I(as.character(unlist(names))) else list(NULL))
-  while ((message <- receive())$do != "show") {
-    carry_out(message)
+  while ((request <- receive())$do != "show") {
+    carry_out(request)
     send("done")
   }
   finished <- TRUE
   if (isTRUE(getOption("jupyter.in_kernel"))) {
-    IRdisplay::publish_mimebundle(message$shown)
+    IRdisplay::publish_mimebundle(request$shown)
   } else {
-    cat(message$shown[["text/plain"]], "\n", sep = "")
+    cat(request$shown[["text/plain"]], "\n", sep = "")
   }
 }

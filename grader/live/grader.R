@@ -67,10 +67,7 @@ if (Sys.getenv("POSTERIOR_GRADER") != "grading") local(envir = new.env(parent = 
   )
 
   # On the search path, they survive rm(list = ls()) and stay out of the list of variables.
-  if ("posterior-grader" %in% search()) {
-    get(".grader_stop", "posterior-grader")()
-    detach("posterior-grader")
-  }
-  suppressWarnings(rm("grader.check", envir = globalenv())) # The set-up's stand-in.
+  if (exists(".grader_stop", globalenv())) get(".grader_stop", globalenv())()
+  while ("posterior-grader" %in% search()) detach("posterior-grader")
   attach(functions, name = "posterior-grader", warn.conflicts = FALSE)
 })

@@ -43,8 +43,9 @@ def untouched(namespace: dict[str, Any]) -> Iterator[None]:
 
 def _rewinds() -> Iterator[Callable[[], None]]:
     """For every generator in the process, since a function may keep its own out of sight."""
-    kinds = {random.Random, np.random.RandomState, *np.random.BitGenerator.__subclasses__()}
-    for generator in [obj for obj in gc.get_objects() if type(obj) in kinds]:
+    kinds = [random.Random, np.random.RandomState, *np.random.BitGenerator.__subclasses__()]
+    ids = set(map(id, kinds))  # Some library's class may not be hashable.
+    for generator in [obj for obj in gc.get_objects() if id(type(obj)) in ids]:
         if isinstance(generator, random.Random):
             yield partial(generator.setstate, generator.getstate())
         elif isinstance(generator, np.random.RandomState):

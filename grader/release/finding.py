@@ -8,6 +8,7 @@ from grader.assignment.markers import origin_of
 from grader.errors import GraderError
 from grader.release.archive import SUFFIX
 from grader.submissions.submission import Notebook
+from grader.text import caseless
 from grader.variation.own_data import stamp_in, stamp_of
 
 
@@ -31,7 +32,7 @@ def named(name: str, folder: Path) -> Assignment:
 
     `name` comes from a notebook, so it is only compared with names, and never opened as a path.
     """
-    if path := targets_in(folder).get(name):
+    if path := targets_in(folder).get(caseless(name)):
         return _stored(path)
     if home := bundled().get(name):
         return _authored(home)
@@ -42,7 +43,9 @@ def named(name: str, folder: Path) -> Assignment:
 
 
 def targets_in(folder: Path) -> dict[str, Path]:
-    return {path.name.removesuffix(SUFFIX): path for path in sorted(folder.glob(f"*{SUFFIX}"))}
+    """By caseless name, since a zip made on a Mac spells accents in another way."""
+    paths = sorted(folder.glob(f"[!.]*{SUFFIX}"))
+    return {caseless(path.name.removesuffix(SUFFIX)): path for path in paths}
 
 
 def _chosen(chosen: str, folder: Path) -> Assignment:
@@ -50,9 +53,10 @@ def _chosen(chosen: str, folder: Path) -> Assignment:
     path = Path(chosen)
     if path.suffix == ".npz":
         return _stored(path)
-    if chosen in bundled() or (path / DEFINITION).is_file() or chosen not in targets_in(folder):
+    beside = targets_in(folder).get(caseless(chosen))
+    if chosen in bundled() or (path / DEFINITION).is_file() or not beside:
         return _authored(chosen)
-    return _stored(targets_in(folder)[chosen])
+    return _stored(beside)
 
 
 def _stored(path: Path) -> Assignment:

@@ -57,6 +57,11 @@ def test_targets_beside_the_notebook_count_unless_the_assignment_is_named(bundle
     assert not is_stored("fish")
 
 
+def test_targets_are_found_under_a_macs_spelling_of_their_name(bundle, tmp_path):
+    shutil.copy(bundle.targets, tmp_path / "exerci\u0301cio.targets.npz")
+    assert "bonus" in assignment_for(marked("exerc\u00edcio"), tmp_path / "a.ipynb", None).questions
+
+
 def test_targets_that_a_student_hands_in_have_no_effect(own, tmp_path):
     forged = shutil.copytree(own.folder, tmp_path / "forger" / "calls")
     (forged / "data.csv").write_text("x\n7\n7\n7\n7\n7\n")

@@ -1,0 +1,75 @@
+"""How long `grader.check` takes in real kernels, on the released bundles and their solutions.
+
+    python benchmarks/live_check.py [ASSIGNMENT ...]
+
+Each check cell is timed from its request to its reply. CPU time is that of the kernel and, for R,
+of its helper. Needs the `python3` and `ir` kernels, and `grader` on the PATH.
+"""
+
+import statistics
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import nbformat
+import psutil
+from nbclient import NotebookClient
+
+from grader.assignment.bundled import bundled
+from grader.assignment.folder import load
+from grader.assignment.markers import Origin
+from grader.assignment.notebooks import solved, to_ipynb
+from grader.live.cells import CHECK_ALL, check_code, setup_code
+from grader.release.bundle import release
+from grader.submissions.submission import Cell
+
+
+def timed_checks(name, kernel, folder):
+    """(wall, CPU) seconds of the first check, of each single answer, and of all at once."""
+    assignment = load(name)
+    release(assignment, folder, kernel)
+    checks = [check_code(n) for n, q in assignment.questions.items() if q.kind != "written"]
+    code = [setup_code(Origin(name, "en"), kernel, None), checks[0], *checks, CHECK_ALL]
+    notebook = solved(assignment, kernel, "en")
+    cells = (*notebook.cells, *(Cell("code", source) for source in code))
+    document = nbformat.reads(to_ipynb(replace(notebook, cells=cells)), 4)
+    client = NotebookClient(document, timeout=600)
+
+    def clocks():
+        process = psutil.Process(client.km.provisioner.pid)
+        family = (process, *process.children(recursive=True))
+        return time.perf_counter(), sum(sum(member.cpu_times()[:2]) for member in family)
+
+    times = []
+    with client.setup_kernel(cwd=str(folder)):
+        for index, cell in enumerate(document.cells):
+            before = clocks()
+            client.execute_cell(cell, index)
+            if cell.source.startswith("grader.check"):
+                times.append([after - start for after, start in zip(clocks(), before, strict=True)])
+                shown = cell.outputs[0].data["text/plain"]
+                assert "Passed" in shown and "Failed" not in shown, shown
+    return times[0], times[1:-1], times[-1]
+
+
+def main():
+    for kernel in ("python", "r"):
+        rows = {"first": [], "one answer": [], "all answers": []}
+        for name in sys.argv[1:] or bundled():
+            with tempfile.TemporaryDirectory() as folder:
+                first, singles, everything = timed_checks(name, kernel, Path(folder))
+            rows["first"].append(first)
+            rows["one answer"] += singles
+            rows["all answers"].append(everything)
+        for label, times in rows.items():
+            wall, cpu = (
+                f"median {statistics.median(seconds):.2f} s, most {max(seconds):.2f} s"
+                for seconds in zip(*times, strict=True)
+            )
+            print(f"{kernel:7}{label:12} CPU: {cpu}   wall: {wall}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
