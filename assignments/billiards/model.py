@@ -38,3 +38,8 @@ def prior(data):
 
 def prior_outcome(data):
     return billiards.outcome(billiards.bayesian(NO_SCORE))
+
+
+def outcome_among_all_games(data):
+    """Under the uniform prior, each of the nine scores after eight balls is equally likely."""
+    return billiards.outcome(billiards.bayesian(GAME) / 9)

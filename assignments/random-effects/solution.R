@@ -86,7 +86,7 @@ augmented <- function(iterations) {
   chain
 }
 
-chain_augmented <- on_natural_scale(augmented(40000))
+chain_augmented <- on_natural_scale(augmented(50000))
 
 # %% hpd_mu
 hpd <- function(draws) {

@@ -94,7 +94,7 @@ def augmented(iterations):
     return chain
 
 
-chain_augmented = on_natural_scale(augmented(40_000))
+chain_augmented = on_natural_scale(augmented(50_000))
 
 
 # %% hpd_mu

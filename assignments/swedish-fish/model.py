@@ -32,7 +32,3 @@ def plug_in_mean(data):
 
 def plug_in_share(data):
     return Target.of(signups=families.binomial(100, PILOT.signups / PILOT.invited))
-
-
-def chance_below(data):
-    return 1 - swedish_fish.chance_above(PILOT)

@@ -72,4 +72,5 @@ def sample(x: Floats, n: int, rng: np.random.Generator, tolerance: Tolerance = T
         simulated = summaries(rng.normal(point[0], point[1], x.size))
         return bool(np.all(np.abs(simulated - observed) < tolerance))
 
-    return abc_mcmc(log_prior, matches, observed, 1.6 * observed[1] / np.sqrt(x.size), n, rng)
+    # Long steps, which can leave the upper tail of σ, where matches are rare, in one jump.
+    return abc_mcmc(log_prior, matches, observed, 3 * observed[1] / np.sqrt(x.size), n, rng)
