@@ -7,17 +7,21 @@ from zoneinfo import ZoneInfo
 from grader.text import words
 
 _MONTHS = {
-    name: number
+    name[:length]: number
     for year in (
-        "jan feb mar apr may jun jul aug sep oct nov dec",
-        "jan fev mar abr mai jun jul ago set out nov dez",
+        "january february march april may june july august september october november december",
+        "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro",
     )
     for number, name in enumerate(year.split(), 1)
+    for length in range(3, len(name) + 1)
 }
-# Abbreviations that mean one thing the world over, which CST, BST and IST do not.
-_HOURS_FROM_UTC = {"BRT": -3, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4, "MDT": -6, "PDT": -7}
+# Abbreviations with one usual meaning, which CST, BST and IST lack.
+_HOURS_FROM_UTC = {
+    **{"BRT": -3, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4},
+    **{"MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+}
 _CLOCK = re.compile(
-    r"(?<!\d)(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
+    r"(?<![-+\d])(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
     r"\s*(?:(?P<half>[ap])\.?m\b\.?)?",
     re.IGNORECASE,
 )
@@ -28,7 +32,7 @@ def read_time(text: str) -> datetime:
     """Raises a ValueError that says what is unclear. A date alone means its last second."""
     text = text.strip()
     if not (clock := _CLOCK.search(text)):
-        day, zone = re.split(r"\s+(?=[A-Z]\w+/|UTC|GMT)|$", text, maxsplit=1)
+        day, zone = re.split(r"\s+(?=[A-Z]\w+/|UTC|GMT|[A-Z]{3,4}$)|$", text, maxsplit=1)
         return datetime.combine(_day(day), time(23, 59, 59), _zone(zone))
     hour = int(clock["hour"])
     if clock["half"] and hour <= 12:
@@ -38,8 +42,8 @@ def read_time(text: str) -> datetime:
 
 
 def _day(text: str) -> datetime:
-    numbers = [int(digits) for digits in re.findall(r"\d+", text)]
-    months = [_MONTHS[word[:3]] for word in words(text) if word[:3] in _MONTHS]
+    numbers = [int(digits) for digits in re.findall(r"\d{1,5}", text)]
+    months = [_MONTHS[word] for word in words(text) if word in _MONTHS]
     if months and len(numbers) == 2 and max(numbers) > 1000:
         return datetime(max(numbers), months[-1], min(numbers))
     if len(numbers) == 3 and numbers[0] > 1000:

@@ -9,6 +9,7 @@ import typer
 
 from grader.cli import options
 from grader.cli.console import tell
+from grader.errors import GraderError
 from grader.files import write_whole
 
 if TYPE_CHECKING:
@@ -34,12 +35,13 @@ def moodle(
     from grader.grading.session import current_results
     from grader.lms import moodle
     from grader.lms.gradebook import pair
-    from grader.lms.roster import HEADINGS, roster_of
+    from grader.lms.roster import Roster
+    from grader.lms.students import HEADINGS, students_of
     from grader.spreadsheets import read_table
 
     table = read_table(worksheet, expect=HEADINGS)
-    roster = roster_of(table)
-    moodle.check_worksheet(table, roster)
+    moodle.check_worksheet(table)
+    roster = Roster(students_of(table))
     pairing = pair(current_results(out, options.cores()).submissions, roster, unmarked)
     feedback = moodle.feedback_zip(pairing, lambda id: OutputFolder(out).page(id).read_bytes())
     grades = moodle.filled_worksheet(table, pairing)
@@ -59,14 +61,15 @@ def canvas(
     from grader.grading.session import current_results
     from grader.lms import canvas
     from grader.lms.gradebook import pair
-    from grader.lms.roster import HEADINGS, roster_of
+    from grader.lms.roster import Roster
+    from grader.lms.students import HEADINGS, students_of
     from grader.spreadsheets import read_table
 
     table = read_table(gradebook, expect=HEADINGS) if gradebook else None
     if table:
         canvas.check_gradebook(table)
     record = current_results(out, options.cores())
-    roster = roster_of(table) if table else canvas.roster_of_download(record)
+    roster = Roster(students_of(table)) if table else canvas.roster_of_download(record)
     pairing = pair(record.submissions, roster, unmarked)
     points = record.submissions[0].max_score
     grades = canvas.gradebook_csv(pairing, column or record.assignment, points, table)
@@ -74,8 +77,10 @@ def canvas(
 
 
 def _write(pairing: Pairing, files: dict[Path, bytes]) -> None:
-    for reason, ids in pairing.left_out.items():
-        tell(f"Left out ({reason}): {', '.join(ids)}")
+    for reason, ids in pairing.remarks.items():
+        tell(f"{reason}: {', '.join(ids)}")
+    if not pairing.records and not pairing.not_graded:
+        raise GraderError("There is no grade to export, for the reasons above.")
     print(f"Grades exported: {len(pairing.records)}")
     for path, content in files.items():
         write_whole(path, content)

@@ -4,9 +4,11 @@ import re
 
 from grader.errors import GraderError
 from grader.lms.gradebook import Pairing, scaled
-from grader.lms.roster import Roster, Student, is_canvas
+from grader.lms.roster import Roster
+from grader.lms.students import Student, is_canvas
 from grader.score.records import ClassRecord
 from grader.spreadsheets import Row, Table, write_csv
+from grader.submissions.downloads import MOODLE_MARK
 from grader.text import words
 
 _IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
@@ -17,7 +19,7 @@ def roster_of_download(record: ClassRecord) -> Roster:
     students = {
         s.lms_id: Student(Row(0, ()), s.name, lms_id=s.lms_id)
         for s in record.submissions
-        if s.lms_id
+        if s.lms_id and MOODLE_MARK not in s.origin
     }
     if not students:
         raise GraderError(
@@ -29,12 +31,15 @@ def roster_of_download(record: ClassRecord) -> Roster:
 
 def gradebook_csv(pairing: Pairing, title: str, points: float, gradebook: Table | None) -> bytes:
     """One assignment's column, for graded students only, so that an import changes nothing else."""
-    if gradebook:
-        title, points = _existing_column(gradebook, title) or (title, points)
-    rows: list[list[str | float | None]] = [
-        [student.name, student.lms_id, "", "", "", scaled(record, points)]
-        for student, record in pairing.records.items()
-    ]
+    column = _existing_column(gradebook, title) if gradebook else None
+    if gradebook and column is not None:
+        title, points = gradebook.header[column], _points(gradebook, column)
+    grades: dict[Student, float | None] = {
+        student: scaled(record, points) for student, record in pairing.records.items()
+    }
+    # A blank would erase a grade that Canvas already has.
+    grades |= {s: None for s in pairing.not_graded if column is None or not s.row.cells[column]}
+    rows = [[*_identity(student, gradebook), grade] for student, grade in grades.items()]
     return write_csv([[*_IDENTITY, title], ["Points Possible", "", "", "", "", points], *rows])
 
 
@@ -46,29 +51,34 @@ def check_gradebook(table: Table) -> None:
         )
 
 
-def _existing_column(table: Table, title: str) -> tuple[str, float] | None:
-    """The heading, with Canvas's id in it, and the points of the assignment that `title` means."""
+def _identity(student: Student, gradebook: Table | None) -> list[str | None]:
+    columns = (gradebook.column(heading) if gradebook else None for heading in _IDENTITY[2:])
+    rest = (None if column is None else student.row.cells[column] for column in columns)
+    return [student.name, student.lms_id, *rest]
+
+
+def _existing_column(table: Table, title: str) -> int | None:
+    """That of the assignment that `title` means. None if the gradebook has no assignment yet."""
     assignments = {
-        column: found[1]
+        column: (words(found[1]), words(heading))
         for column, heading in enumerate(table.header)
         if (found := re.fullmatch(r"(.*) \(\d+\)", heading))
     }
-    alike = [
-        c
-        for c, name in assignments.items()
-        if words(title) in (words(name), words(table.header[c]))
-    ]
-    if not assignments:
-        return None
-    if len(alike) != 1:
+    alike = [column for column, spellings in assignments.items() if words(title) in spellings]
+    if assignments and len(alike) != 1:
         raise GraderError(
             f"{table.path} has no one column for {title!r}. Choose it with --column from: "
-            f"{', '.join(table.header[column] for column in assignments)}. For a new column, leave "
-            "the gradebook out."
+            f"{', '.join(table.header[column] for column in assignments)}. For a new column, make "
+            "the assignment in Canvas and export the gradebook again."
         )
-    possible = (row for row in table.rows if words(row.cells[0]) == ["points", "possible"])
-    if not (row := next(possible, None)) or (points := table.number(row, alike[0])) is None:
+    return alike[0] if alike else None
+
+
+def _points(table: Table, column: int) -> float:
+    possible = (row for row in table.rows if ["points", "possible"] in map(words, row.cells))
+    if not (row := next(possible, None)) or not (points := table.number(row, column)):
         raise GraderError(
-            f"{table.path} lacks its Points Possible row. Export it from Canvas again."
+            f"{table.path} gives no Points Possible for {table.header[column]}. Give the "
+            "assignment its points in Canvas, and export the gradebook again."
         )
-    return table.header[alike[0]], points
+    return points

@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from grader.errors import GraderError
 from grader.i18n import Message, say
+from grader.submissions.names import listed
 from grader.submissions.submission import Submission
 from grader.times import read_time
 
@@ -25,7 +27,7 @@ class LatePolicy:
     per_day: float
 
     @classmethod
-    def parse(cls, deadline: str, per_day: str) -> Self:
+    def parse(cls, deadline: str, per_day: str = "10%") -> Self:
         percent = re.fullmatch(r"(\d+(?:[.,]\d+)?) ?%", per_day.strip())
         if not percent or (share := float(percent[1].replace(",", ".")) / 100) > 1:
             raise GraderError(f"--late-penalty {per_day!r} is not a share. Write it as in 10%.")
@@ -38,17 +40,39 @@ class LatePolicy:
             ) from None
 
     def assess(self, submission: Submission) -> Lateness:
-        if submission.submitted_at:
-            days = self._days_late(submission.submitted_at)
-        elif submission.marked_late:
-            note = say("The LMS marks this as late without saying when; it counts as one day.")
-            return Lateness(self.per_day, note)
-        else:
-            return Lateness(note=say("The time of hand-in is unknown, so no penalty applies."))
-        if days <= 0:
+        """Nothing is taken on a guess."""
+        if not (submitted := submission.submitted_at):
+            if submission.marked_late:
+                note = say("The LMS marks this as late without saying when. No penalty was taken.")
+            else:
+                note = say("The time of hand-in is unknown. No penalty was taken.")
+            return Lateness(note=note)
+        if (days := self._days_late(submitted)) <= 0:
             return Lateness()
-        note = say("Started days past the deadline: {days}.", days=days)
+        if submission.has_own_deadline:
+            note = say("The LMS gives this student their own deadline. No penalty was taken.")
+            return Lateness(note=note)
+        note = say(
+            "Handed in at {time}. Started days past the deadline: {days}.",
+            time=f"{submitted:%Y-%m-%d %H:%M %Z}".strip(),
+            days=days,
+        )
         return Lateness(min(1.0, days * self.per_day), note)
+
+    def notes(self, submissions: Iterable[Submission]) -> list[Message]:
+        """For the instructor: who may be late, and lost nothing for it."""
+        unsure = [s for s in submissions if (cost := self.assess(s)).note and not cost.share]
+        if not unsure or not self.per_day:
+            return []
+        unsure.sort(key=lambda submission: not submission.marked_late)
+        return [
+            say(
+                "No late penalty was taken from these, for want of a time of hand-in or because "
+                "of an extension: {ids}. Moodle's times are in its grading worksheet, which "
+                "`--roster` takes.",
+                ids=listed(submission.id for submission in unsure),
+            )
+        ]
 
     def _days_late(self, submitted: datetime) -> int:
         if submitted.tzinfo and not self.deadline.tzinfo:

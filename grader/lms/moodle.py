@@ -7,25 +7,37 @@ from collections.abc import Callable
 
 from grader.errors import GraderError
 from grader.lms.gradebook import Pairing, scaled
-from grader.lms.roster import Roster
+from grader.lms.students import is_moodle, maximum_column
 from grader.spreadsheets import Table, write_csv
 
-_MAXIMUM = ("Maximum grade", "Nota máxima")
+
+def check_worksheet(table: Table) -> None:
+    if not is_moodle(table):
+        raise GraderError(
+            f"{table.path} has no column of participant numbers. Give the file from Moodle's "
+            '"Download grading worksheet".'
+        )
 
 
 def filled_worksheet(table: Table, pairing: Pairing) -> bytes:
-    """The downloaded file with only its grades changed: Moodle checks the rest by the letter."""
-    maximum = _maximum_column(table)
-    graded = {student.row: record for student, record in pairing.records.items()}
-    rows = [list(row.cells) for row in table.rows]
-    comma = any("," in row.cells[maximum] for row in table.rows)
-    for row, cells in zip(table.rows, rows, strict=True):
-        if row in graded:
-            if (most := table.number(row, maximum)) is None:
-                raise table.error(row, "the maximum grade is blank.")
-            grade = f"{scaled(graded[row], most):.2f}"
-            cells[maximum - 1] = grade.replace(".", ",") if comma else grade
-    return write_csv([table.header, *rows])
+    """The downloaded file with only its grades changed: Moodle takes in any other change too."""
+    if not (maximum := maximum_column(table)):
+        raise GraderError(
+            f"{table.path} has no column for the maximum grade. Set the Moodle assignment to be "
+            "graded in points, not on a scale, and download the worksheet again."
+        )
+    named = table.column("Grade", "Nota")
+    grade = maximum - 1 if named is None else named
+    rows = {row: list(row.verbatim or row.cells) for row in table.rows}
+    for student in pairing.not_graded:
+        rows[student.row][grade] = ""
+    for student, record in pairing.records.items():
+        most = student.row.cells[maximum]
+        if not re.fullmatch(r"\d+(?:[.,]\d+)?", most):
+            raise table.error(student.row, f"the maximum grade is {most!r}, which is no number.")
+        text = f"{scaled(record, float(most.replace(',', '.'))):.2f}"
+        rows[student.row][grade] = text.replace(".", ",") if "," in most else text
+    return write_csv([table.header, *rows.values()], verbatim=True)
 
 
 def feedback_zip(pairing: Pairing, page_of: Callable[[str], bytes]) -> bytes:
@@ -37,25 +49,3 @@ def feedback_zip(pairing: Pairing, page_of: Callable[[str], bytes]) -> bytes:
             folder = f"{name}_{student.lms_id}_assignsubmission_file"
             files.writestr(f"{folder}/feedback.html", page_of(record.id))
     return archive.getvalue()
-
-
-def check_worksheet(table: Table, roster: Roster) -> None:
-    if not all(student.lms_id for student in roster.students):
-        raise GraderError(
-            f"{table.path} has no column of participant numbers. Give the file from Moodle's "
-            '"Download grading worksheet".'
-        )
-
-
-def _maximum_column(table: Table) -> int:
-    """The grade stands just before it. In another language, it is told by its one value."""
-    if column := table.column(*_MAXIMUM):
-        return column
-    for column in reversed(range(2, len(table.header))):
-        values = {row.cells[column] for row in table.rows}
-        if len(values) == 1 and re.fullmatch(r"\d+[.,]\d+", values.pop()):
-            return column
-    raise GraderError(
-        f"{table.path} has no column for the maximum grade. Set the Moodle assignment to be graded "
-        "in points, not on a scale, and download the worksheet again."
-    )

@@ -1,6 +1,6 @@
-"""A class list: a plain one, Moodle's grading worksheet, or Canvas's gradebook."""
+"""Whose a submission is. A wrong match is a wrong grade, so a doubtful one is none."""
 
-import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -8,24 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from grader.errors import GraderError
 from grader.i18n import say
-from grader.spreadsheets import Row, Table, read_table
+from grader.lms.students import HEADINGS, Student, students_of
+from grader.spreadsheets import read_table
 from grader.submissions.submission import Submission
 from grader.text import words
 from grader.times import read_time
 
-MOODLE_ID = ("Identifier", "Identificador")
-_NAME = ("Full name", "Nome completo", "Student", "Student name", "Aluno", "Estudante")
-_FIRST_NAME = ("First name", "Name", "Nome")
-_LAST_NAME = ("Last name", "Surname", "Sobrenome")
-_EMAIL = ("Email address", "Email", "Endereço de email")
-_IDS = (
-    *("Username", "Login", "SIS Login ID", "GitHub username", "GitHub", "Usuário", "ID"),
-    *("Student ID", "ID number", "SIS User ID", "Matrícula", "Número de identificação"),
-)
-_SUBMITTED = ("Last modified (submission)", "Última modificação (envio)")
-HEADINGS = (*MOODLE_ID, *_NAME, *_FIRST_NAME, *_LAST_NAME, *_EMAIL, *_IDS)
+__all__ = ["Roster", "Student", "read_roster"]
 
 
 class Work(Protocol):
@@ -42,134 +32,109 @@ class Work(Protocol):
 
 
 @dataclass(frozen=True)
-class Student:
-    row: Row
-    name: str = ""
-    email: str = ""
-    ids: tuple[str, ...] = ()
-    lms_id: str | None = None
-    submitted: str = ""
-    """The time of hand-in, as the LMS wrote it."""
-
-    @property
-    def label(self) -> str:
-        known = self.email or next(iter(self.ids), "") or self.lms_id or ""
-        return f"{self.name} ({known})" if self.name and known else self.name or known
-
-
-@dataclass(frozen=True)
 class Roster:
     students: tuple[Student, ...]
 
-    def match(self, work: Work) -> Student | None:
-        """By the LMS's number, an id, the name, or an id inside the file's name. Never by guess."""
+    def owners(self, work: Work) -> tuple[Student, ...]:
+        """The student, or the members of the Moodle group, who handed it in. Empty if unsure."""
+        numbered = self._by_number.get(work.lms_id or "")
+        # A Moodle group has a number too, which may equal some participant's.
+        if members := self._by_group.get(_key(work.name)):
+            is_namesake = numbered and _key(numbered.name) == _key(work.name)
+            return (numbered,) if numbered and is_namesake else tuple(members)
         if work.lms_id and self._by_number:
-            return self._by_number.get(work.lms_id)
-        parts = words(work.id)
-        runs = ["".join(parts[i:j]) for j in range(len(parts) + 1) for i in range(j)]
-        whole = [_key(work.id), _name_key(work.name)]
-        for keys in (whole[:1], whole[1:], [run for run in runs if len(run) > 3]):
-            if found := {student for key in keys for student in self._by_key.get(key, ())}:
-                return found.pop() if len(found) == 1 else None
-        return None
+            return (numbered,) if numbered and _may_be_called(numbered, work.name) else ()
+        candidates: set[Student] = set()
+        for found in self._candidates(work):
+            candidates = candidates & found or candidates or found
+            if len(candidates) == 1:
+                return tuple(candidates)
+        return ()
+
+    def match(self, work: Work) -> Student | None:
+        """The one student who handed it in."""
+        owners = self.owners(work)
+        return owners[0] if len(owners) == 1 else None
 
     def absent(self, submissions: Iterable[Work]) -> tuple[str, ...]:
-        present = set(map(self.match, submissions))
+        present = {student for work in submissions for student in self.owners(work)}
         return tuple(student.label for student in self.students if student not in present)
 
     def apply(self, submissions: Iterable[Submission]) -> tuple[Submission, ...]:
-        """The submissions with the names, numbers and times that the roster adds."""
+        """The submissions with the names and times that the roster adds."""
         return tuple(map(self._completed, submissions))
 
     def _completed(self, submission: Submission) -> Submission:
-        if not (student := self.match(submission)):
+        if not (owners := self.owners(submission)):
             note = say("This submission matches no one student on the roster.")
             return replace(submission, notes=(*submission.notes, note))
+        first = owners[0]
+        is_group = _key(first.group) == _key(submission.name)
         return replace(
             submission,
-            name=student.name or submission.name,
-            lms_id=submission.lms_id or student.lms_id,
-            submitted_at=submission.submitted_at or _time(student.submitted),
+            name=submission.name if is_group else first.name or submission.name,
+            submitted_at=_time(first.submitted) or submission.submitted_at,
+            has_own_deadline=any(student.has_own_deadline for student in owners),
         )
+
+    def _candidates(self, work: Work) -> Iterator[set[Student]]:
+        """By the id, by the name, and by an id or a name within a longer id."""
+        parts = [] if work.lms_id else words(work.id)  # An LMS's number is no other kind of id.
+        yield self._called(parts)
+        yield self._called(words(work.name))
+        runs = ((i, j) for j in range(len(parts) + 1) for i in range(j))
+        yield {
+            student
+            for i, j in runs
+            if len("".join(parts[i:j])) > 3
+            for student in self._called(parts[i:j])
+            # `ana_silva` is not the student whose login is `silva`, if another is called Ana.
+            if not self._name_words.intersection(parts[:i] + parts[j:]) - set(words(student.name))
+        }
+
+    def _called(self, parts: list[str]) -> set[Student]:
+        keys = _key(" ".join(parts)), " ".join(sorted(parts))
+        return {student for key in keys for student in self._by_key.get(key, ())}
 
     @cached_property
     def _by_number(self) -> dict[str, Student]:
-        return {student.lms_id: student for student in self.students if student.lms_id}
+        counts = Counter(student.lms_id for student in self.students)
+        return {s.lms_id: s for s in self.students if s.lms_id and counts[s.lms_id] == 1}
+
+    @cached_property
+    def _by_group(self) -> dict[str, list[Student]]:
+        groups: dict[str, list[Student]] = {}
+        for student in self.students:
+            if key := _key(student.group):
+                groups.setdefault(key, []).append(student)
+        return groups
 
     @cached_property
     def _by_key(self) -> dict[str, set[Student]]:
         index: dict[str, set[Student]] = {}
         for student in self.students:
-            spellings = (*student.ids, student.email, student.email.partition("@")[0], student.name)
-            for key in filter(None, [*map(_key, spellings), _name_key(student.name)]):
+            name = words(student.name)
+            surname_first = (" ".join(name[n:] + name[:n]) for n in range(len(name)))
+            spellings = *student.ids, student.email, student.email.split("@")[0], *surname_first
+            for key in filter(None, [*map(_key, spellings), " ".join(sorted(name))]):
                 index.setdefault(key, set()).add(student)
         return index
 
+    @cached_property
+    def _name_words(self) -> set[str]:
+        return {word for student in self.students for word in words(student.name) if word.isalpha()}
+
 
 def read_roster(path: Path) -> Roster:
-    return roster_of(read_table(path, expect=HEADINGS))
+    return Roster(students_of(read_table(path, expect=HEADINGS)))
 
 
-def roster_of(table: Table) -> Roster:
-    if table.column(*HEADINGS) is not None or _moodle_column(table) is not None:
-        students = tuple(_students(table))
-    elif len(table.header) == 1:  # A bare list, whose first line is no heading.
-        students = tuple(_listed(row) for row in (Row(1, table.header), *table.rows))
-    else:
-        raise GraderError(
-            f"{table.path} has no column that says who each student is. Head one `id`, `name` or "
-            "`email`."
-        )
-    if not students:
-        raise GraderError(f"{table.path} lists no student. Give the class list.")
-    return Roster(students)
-
-
-def _listed(row: Row) -> Student:
-    text = row.cells[0]
-    if "@" in text:
-        return Student(row, email=text)
-    return Student(row, name=text) if " " in text else Student(row, ids=(text,))
-
-
-def _students(table: Table) -> Iterator[Student]:
-    name, first, last, email, submitted = (
-        table.column(*headings) for headings in (_NAME, _FIRST_NAME, _LAST_NAME, _EMAIL, _SUBMITTED)
-    )
-    ids = [table.column(heading) for heading in _IDS]
-    canvas = table.column("ID") if is_canvas(table) else None
-    number = _moodle_column(table) if canvas is None else canvas
-    for row in table.rows:
-        cells = dict[int | None, str](enumerate(row.cells))
-        digits = re.search(r"\d+$", cells.get(number, ""))
-        student = Student(
-            row,
-            name=cells.get(name) or f"{cells.get(first, '')} {cells.get(last, '')}".strip(),
-            email=cells.get(email, ""),
-            ids=tuple(filter(None, map(cells.get, ids))),
-            lms_id=digits[0] if digits else None,
-            submitted=cells.get(submitted, ""),
-        )
-        # Canvas adds rows for the points and the posting policy, and a test student.
-        if student.label and (canvas is None or (digits and student.name != "Student, Test")):
-            yield student
-
-
-def is_canvas(table: Table) -> bool:
-    return all(table.column(heading) is not None for heading in ("Student", "ID", "Section"))
-
-
-def _moodle_column(table: Table) -> int | None:
-    """In any language, the first column holds one word and then a number."""
-    column = table.column(*MOODLE_ID) or 0
-    labels = (re.fullmatch(r"(\D*[^\W\d]) ?\d+", row.cells[column]) for row in table.rows)
-    prefixes = {label and label[1].lower() for label in labels}
-    is_named = table.column(*MOODLE_ID) is not None or table.column(*HEADINGS) is None
-    return (
-        column
-        if is_named and len(table.header) > 3 and len(prefixes - {None}) == len(prefixes) == 1
-        else None
-    )
+def _may_be_called(student: Student, name: str) -> bool:
+    """Moodle may put a username or a group before the name, or hide the name."""
+    if not student.participant or not student.name:
+        return True
+    own = set(words(student.name))
+    return own <= set(words(name)) or _key(name) in (_key(student.name), _key(student.participant))
 
 
 def _time(text: str) -> datetime | None:
@@ -182,8 +147,3 @@ def _time(text: str) -> datetime | None:
 def _key(text: str) -> str:
     """Spreadsheets eat leading zeros."""
     return "".join(words(text)).lstrip("0")
-
-
-def _name_key(name: str) -> str:
-    """The same for `Souza, Ana` and `ana_souza`."""
-    return " ".join(sorted(words(name)))

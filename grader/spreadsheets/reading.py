@@ -1,22 +1,29 @@
 """Finding the table in a file: its separator, its header and its rows."""
 
+from __future__ import annotations
+
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.errors import GraderError
 from grader.spreadsheets.table import Row, Table, decimal_marks, heading_key
 from grader.spreadsheets.writing import unguarded
 from grader.text import decode
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 MAX_BYTES = 200 * 2**20
 _SAMPLE_ROWS = 200
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ("\t", ";", ",", "|")
+_MAY_NEED_TRIMMING = re.compile(r"[\s']")
 
 
 def read_table(path: Path, *, expect: Collection[str] = ()) -> Table:
@@ -65,36 +72,60 @@ def _text_rows(path: Path, text: str, expected: set[str]) -> tuple[str, list[Row
     if "\0" in text:
         raise GraderError(f"{path} is not a text file. Save it as CSV.")
     text = re.sub(r'\A"?sep=."?(?=[\r\n])', "", text)  # A hint that Excel reads and writes
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = io.StringIO(text, newline="").readlines()
+    csv.field_size_limit(MAX_BYTES)  # Moodle puts whole texts, images included, into a cell.
     try:
-        samples = {s: _split(lines, s, _SAMPLE_ROWS) for s in _SEPARATORS}
+        samples = {s: _split(lines, s, expected, _SAMPLE_ROWS) for s in _SEPARATORS}
         fits = {s: _fit(rows, expected) for s, rows in samples.items() if rows}
         separator = max(fits, key=fits.__getitem__) if any(fits.values()) else ""
-        return separator, _split(lines, separator)
+        return separator, _split(lines, separator, expected)
     except csv.Error as error:
         raise GraderError(f"{path} is not CSV ({error}). Check its quotes.") from error
 
 
-def _split(lines: list[str], separator: str, most: int | None = None) -> list[Row]:
+def _split(
+    lines: list[str], separator: str, expected: set[str], most: int | None = None
+) -> list[Row]:
     """With no separator, each line is one cell."""
-    reader = csv.reader(lines, delimiter=separator or "\0", skipinitialspace=True)
-    numbered = ((reader.line_num, cells) for cells in reader)
-    uncommented = ((n, cells) for n, cells in numbered if cells and not _is_comment(cells))
+    # Spaces before a quote are padding. Elsewhere they are kept, for `Row.verbatim`.
+    padded = any(f'{separator} "' in line for line in lines[:_SAMPLE_ROWS])
+    reader = csv.reader(lines, delimiter=separator or "\0", skipinitialspace=padded)
+    numbered = ((start, cells) for start, cells in _numbered(reader) if cells)
+    uncommented = ((n, cells) for n, cells in numbered if not _is_comment(cells, bool(expected)))
     rows = _filled(islice(uncommented, most))
     if most is None and rows and "\n" in rows[-1].cells[-1] and "".join(lines).count('"') % 2:
-        raise csv.Error("a quote is never closed, and swallows the lines after it")
+        raise csv.Error(f"a quote in line {rows[-1].line} is never closed")
     return rows
 
 
-def _is_comment(cells: list[str]) -> bool:
-    # A lone # followed by more cells is the heading of a column of row numbers.
+def _numbered(reader: Reader) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the line on which it starts."""
+    start = 1
+    for cells in reader:
+        yield start, cells
+        start = reader.line_num + 1
+
+
+def _is_comment(cells: list[str], has_names: bool) -> bool:
+    """A name may begin with #, and a lone # is the heading of a column of row numbers."""
     first = cells[0]
-    return first[:1] == "#" and (first[1:2] == " " or not any(cells[1:]))
+    return first[:1] == "#" and (not any(cells[1:]) or (first[1:2] == " " and not has_names))
 
 
 def _filled(numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
-    rows = (Row(line, tuple(map(str.strip, cells))) for line, cells in numbered)
+    rows = (_row(line, tuple(cells)) for line, cells in numbered)
     return [row for row in rows if any(row.cells)]
+
+
+def _row(line: int, cells: tuple[str, ...]) -> Row:
+    if not _MAY_NEED_TRIMMING.search("".join(cells)):
+        return Row(line, cells)
+    return Row(line, tuple(map(_trimmed, cells)), cells)
+
+
+def _trimmed(cell: str) -> str:
+    """Around a text of several lines, spaces are indentation and not padding."""
+    return unguarded(cell if "\n" in cell.strip() else cell.strip())
 
 
 def _fit(rows: list[Row], expected: set[str]) -> float:
@@ -110,8 +141,11 @@ def _fit(rows: list[Row], expected: set[str]) -> float:
 
 def _header_index(rows: list[Row], expected: set[str]) -> int:
     sample = rows[:_SAMPLE_ROWS]
-    matches = [len(expected.intersection(map(heading_key, row.cells))) for row in sample[:20]]
-    if expected and max(matches):
+    matches = [
+        (len(expected.intersection(heading_key(cell[:100]) for cell in row.cells)), _width(row))
+        for row in sample[:20]
+    ]
+    if max(matches)[0]:
         return matches.index(max(matches))
     usual = Counter(map(_width, sample[::-1])).most_common(1)[0][0]
     start = next(i for i, row in enumerate(sample) if _width(row) >= usual)
@@ -137,7 +171,9 @@ def _fitted(table: Table, rows: list[Row]) -> Iterable[Row]:
                 f"there are {_width(row)} cells under {width} headings. A decimal comma or a comma "
                 "in a name needs quotes around it, and every column needs a heading.",
             )
-        if len(cells) != width or "'" in "".join(cells):
-            cells = tuple(map(unguarded, cells[:width])) + ("",) * (width - len(cells))
-        if cells != table.header:  # Files that were joined repeat it.
-            yield Row(row.line, cells)
+        if len(cells) != width:
+            blanks = ("",) * width
+            verbatim = row.verbatim and (row.verbatim + blanks)[:width]
+            row = Row(row.line, (cells + blanks)[:width], verbatim)
+        if row.cells != table.header:  # Files that were joined repeat it.
+            yield row

@@ -30,6 +30,8 @@ _SPELLINGS = {
 class Row(NamedTuple):
     line: int
     cells: tuple[str, ...]
+    verbatim: tuple[str, ...] = ()
+    """The cells with their padding and their guards against formulas. Empty if they have none."""
 
 
 def decimal_marks(text: str) -> list[str]:

@@ -10,11 +10,19 @@ _FORMULA = r"(?!-$|[-+][\d.,]+$)(?:\s*[-=+@＝＋－＠]|[\t\r])"
 _NEEDS_GUARD = re.compile(rf"'*{_FORMULA}")
 
 
-def write_csv(rows: Iterable[Iterable[str | float | None]], *, bom: bool = True) -> bytes:
-    """UTF-8, with the BOM by which Excel knows it. None is a blank cell."""
+def write_csv(
+    rows: Iterable[Iterable[str | float | None]], *, bom: bool = True, verbatim: bool = False
+) -> bytes:
+    """UTF-8, with the BOM by which Excel knows it. None is a blank cell.
+
+    `verbatim` leaves out the guard against formulas, for a file that goes back to its program.
+    """
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig" if bom else "utf-8", "replace")
+    csv.writer(text).writerows(rows if verbatim else (map(_cell, row) for row in rows))
+    # With a NUL in it, the file would no longer pass for text.
+    return (
+        text.getvalue().replace("\0", "\ufffd").encode("utf-8-sig" if bom else "utf-8", "replace")
+    )
 
 
 def unguarded(text: str) -> str:

@@ -20,6 +20,9 @@ _PLACEHOLDER = re.compile(
     r"(?!\s*?\n[ \t]+[^\s#}])",
     re.MULTILINE,
 )
+_FUNCTION = re.compile(
+    r"^(?:def |class |[\w.]++ *+(?:<-|=) *+function\b).*+(?:\n(?:[ \t){}].*+)?$)*+", re.MULTILINE
+)
 _QUOTED = re.compile(r"(?<=[\"'])[^\"'\n]{1,300}+(?=[\"'])")
 _IMPORT = re.compile(
     r"(?:^|;)[ \t]*+(?:from +([\w.]++) +)?import +([\w., (*]++)|^[ \t]*+%(?:run|load) +(.+)",
@@ -40,6 +43,11 @@ def answers_assigned(code: str, answer_names: Collection[str]) -> dict[str, bool
             if name in answer_names and not found.get(name):
                 found[name] = not _PLACEHOLDER.match(code, match.end())
     return found
+
+
+def outside_functions(code: str) -> str:
+    """Goes by indentation, in R too."""
+    return _FUNCTION.sub("", code)
 
 
 def files_named(code: str) -> set[str]:

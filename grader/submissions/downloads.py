@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from grader.submissions import names
 
+MOODLE_MARK = "_assignsubmission_"
 _MOODLE = re.compile(
-    r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?"
+    rf"(?P<name>.+?)(?:_(?P<number>\d+))?{MOODLE_MARK}(?P<plugin>[a-z]+)(?:_(?P<file>.*))?"
 )
 _CANVAS = re.compile(
-    r"(?:(?P<name>(?:[^\W_]|_(?!\d+_))*?)_(?P<late>LATE_|late_)?(?P<number>[1-9]\d*)"
+    r"(?:(?P<name>(?:[^\W_]|-|_(?!\d+_))*?)_(?P<late>LATE_|late_)?(?P<number>[1-9]\d*)"
     r"|(?P<anonymous_late>LATE_)?(?P<anonymous>anon_[A-Za-z0-9]{5}))"
     r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
 )

@@ -5,12 +5,11 @@ from contextlib import closing
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.submissions import helpers, ids, names
+from grader.submissions import helpers, ids
 from grader.submissions.handin import Handin, read_handin, submission_of
 from grader.submissions.layout import ClassReader
-from grader.submissions.limits import Unreadable
 from grader.submissions.submission import Intake, Submission
-from grader.submissions.tree import Entry, Tree, entry_at
+from grader.submissions.tree import Tree, entry_at
 from grader.submissions.works import Reader
 
 
@@ -33,15 +32,7 @@ def find(
     given = [entry for entry in given if containers.isdisjoint(entry.path.parents)]
     with closing(Tree(scratch)) as tree:
         found = ClassReader(Reader(tree, assignment, answer_names), skip)
-        files = []
-        for entry in found.read_downloads(given):
-            if not entry.is_container:
-                files.append(entry)
-            elif len(given) > 1 and found.is_one_student(entry):  # As in `repos/*` or `*.zip`
-                found.read_student(entry)
-            else:
-                _read_class(entry, found)
-        found.read_given(files)
+        found.read_paths(given)
     submissions, notes = ids.assign(found.submissions, known or {})
     return Intake(tuple(submissions), (*found.notes, *notes))
 
@@ -57,7 +48,7 @@ def read_submission(
     entry = entry_at(path)
     if entry.is_container and scratch is None:
         raise GraderError(f"{path} is a folder or a zip. Give the path of the notebook in it.")
-    name = ids.safe(entry.name if entry.is_folder else names.stem(entry.name))
+    name = ids.safe(entry.title)
     with closing(Tree(scratch)) as tree:
         reader = Reader(tree, assignment, answer_names)
         if entry.is_container:
@@ -66,10 +57,3 @@ def read_submission(
         beside = [e for e in reader.contents(entry_at(path.parent)) if e.path != entry.path]
         wanted = helpers.used_by(work, beside, reader)
         return submission_of(work, wanted, reader, Submission(name, name, "", None), [])
-
-
-def _read_class(entry: Entry, found: ClassReader) -> None:
-    try:
-        found.read_class(entry)
-    except Unreadable as error:
-        raise GraderError(f"{entry.path} cannot be read. {error}") from error

@@ -140,7 +140,9 @@ def _choose(works: dict[str, Work], reader: Reader) -> tuple[str, list[Message]]
         path: [by_name[name] for name in work.files_run if by_name.get(name, work) is not work]
         for path, work in works.items()
     }
-    helper_code = {helper.entry for run in runs.values() for helper in run}
+    # A script with no answer of its own, such as a test, makes no helper of what it imports.
+    leading = {p for p, work in works.items() if work.answers or not reader.is_script(work.entry)}
+    helper_code = {helper.entry for path in leading for helper in runs[path]}
     answers = {
         path: len(work.answers.union(*(helper.answers for helper in runs[path])))
         for path, work in works.items()
@@ -155,6 +157,7 @@ def _choose(works: dict[str, Work], reader: Reader) -> tuple[str, list[Message]]
             is_own_work or answers[path] > 0,
             work.notebook is not None,
             work.entry not in helper_code,
+            path in leading,
             names.finality(path),
             -_FORMATS.index(extension) if extension in _FORMATS else 0,
             -path.count("/"),
@@ -244,4 +247,7 @@ def _skipped(contents: _Contents) -> Iterator[Message]:
 
 
 def clutter_note(paths: list[str]) -> Message:
-    return say("Skipped as hidden, system or checkpoint files: {files}.", files=names.listed(paths))
+    return say(
+        "Skipped, being hidden, system or checkpoint files, or the grader's own: {files}.",
+        files=names.listed(paths),
+    )

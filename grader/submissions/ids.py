@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from grader.i18n import Message, say
@@ -28,7 +29,7 @@ def assign(
 ) -> tuple[list[Submission], list[Message]]:
     """Tell namesakes apart. Whoever had an id in the last run, by `known` origin, keeps it."""
     namesakes: dict[str, list[Submission]] = {}
-    for submission in sorted(submissions, key=_precedence):
+    for submission in sorted(_with_distinct_origins(submissions), key=_precedence):
         namesakes.setdefault(caseless(safe(submission.id)), []).append(submission)
     taken: set[str] = set()
     result, notes = [], []
@@ -37,7 +38,7 @@ def assign(
         for submission in group:
             chosen = safe(submission.id)
             marked = f"{chosen}-{_digest(submission.origin)}"
-            if plain in taken or known.get(submission.origin) == marked:
+            if plain in taken or known.get(submission.origin, "").startswith(marked):
                 chosen = marked
                 while caseless(chosen) in taken or caseless(chosen) in namesakes:
                     chosen += "_"
@@ -53,6 +54,19 @@ def assign(
                 )
             )
     return sorted(result, key=lambda submission: caseless(submission.id)), notes
+
+
+def _with_distinct_origins(submissions: list[Submission]) -> Iterator[Submission]:
+    """A zip may hold one name twice, and a folder may hold it in two Unicode spellings."""
+    seen: Counter[str] = Counter()
+    for submission in submissions:
+        seen[submission.origin] += 1
+        count = seen[submission.origin]
+        yield (
+            replace(submission, origin=f"{submission.origin} ({count})")
+            if count > 1
+            else submission
+        )
 
 
 def _precedence(submission: Submission) -> tuple[bool, bool, str]:

@@ -17,6 +17,9 @@ MAX_STUDENT_FILES = 10_000
 MAX_FOLDER_DEPTH = 20
 MAX_ARCHIVE_DEPTH = 5
 MAX_ARCHIVE_ENTRIES = 200_000
+MAX_EXPANSION = 100
+MAX_SWOLLEN_BYTES = 1_000 * MB
+"""In one class, the zipped files that expand more than `MAX_EXPANSION` times."""
 
 
 class Unreadable(Exception):

@@ -1,6 +1,6 @@
 """The loose files of a class folder: who is a student, what is shared, and what is neither."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from grader.i18n import Message, say
 from grader.submissions import helpers, names
@@ -8,46 +8,46 @@ from grader.submissions.handin import Handin, read_handin, submission_of
 from grader.submissions.submission import Submission
 from grader.submissions.tree import Entry
 from grader.submissions.works import Reader, Work
-from grader.text import caseless, words
+from grader.text import caseless
+
+_EVERYONE = ""
 
 
 def read_loose(
     entries: list[Entry], beside: list[Entry], reader: Reader
 ) -> tuple[list[Submission], list[Message]]:
-    """Takes a folder's own files, and its subfolders and zips that hold nobody's work.
+    """Takes a folder's own files, and its subfolders and zips that hold no notebook.
 
     The files `beside` them were not asked to be graded, and serve only as helpers.
     """
     works = _works(entries, reader)
-    graded = {work.entry for work in works}
-    rest = [entry for entry in entries if entry not in graded]
-    stems = {tuple(words(names.stem(entry.name))) for entry in graded}
-    owners = {entry: _owner(entry, stems) for entry in rest + beside}
-    shared = [entry for entry in rest + beside if not names.is_instructors(entry.name)]
+    people = {work.entry: _person(work.entry, reader) for work in works}
+    rest = [entry for entry in entries if entry not in people]
+    known = set(people.values())
+    owners = {entry: _owner(entry, known, reader) for entry in rest + beside}
+    offered: dict[str, list[Entry]] = {}
+    for entry, owner in owners.items():
+        if owner or not (names.is_instructors(entry.name) or _is_all_handed_in(entry, reader)):
+            offered.setdefault(owner, []).append(entry)
     submissions = []
     used: set[str] = set()
     for work in works:
-        stem = names.stem(work.entry.name)
-        mine = (None, tuple(words(stem)))
-        offered = [entry for entry in shared if owners[entry] in mine]
-        wanted = helpers.used_by(work, offered, reader) if offered else {}
+        at_hand = [*offered.get(_EVERYONE, ()), *offered.get(people[work.entry], ())]
+        wanted = helpers.used_by(work, at_hand, reader) if at_hand else {}
         used |= {path.split("/")[0] for path in wanted}
-        submissions.append(
-            submission_of(work, wanted, reader, Submission(stem, stem, "", None), [])
-        )
-    unused = [entry for entry in rest if entry.name not in used]
-    lost = [e for e in unused if owners[e] is None and _is_somebodys(e, reader)]
-    by_student: dict[str, list[Entry]] = {}
-    for entry in lost:
-        by_student.setdefault(entry.name if entry.is_folder else names.stem(entry.name), []).append(
-            entry
-        )
-    for name, own in by_student.items():
-        submissions.append(read_handin(Handin(name, name, own[0].origin, own), reader))
-    shared_out = [entry for entry in rest if entry.name in used]
-    return submissions, list(
-        _notes(shared_out, sorted(set(unused) - set(lost), key=_origin), reader)
-    )
+        owner_alone = Submission(work.entry.title, work.entry.title, "", None)
+        submissions.append(submission_of(work, wanted, reader, owner_alone, []))
+    others: dict[str, Handin] = {}
+    unused = []
+    for entry in (entry for entry in rest if entry.name not in used):
+        is_own_folder = entry.is_container and not names.is_support_folder(entry.title)
+        if not owners[entry] and (is_own_folder or _is_all_handed_in(entry, reader)):
+            handin = others.setdefault(entry.title, Handin(entry.title, entry.title, entry.origin))
+            handin.entries.append(entry)
+        else:
+            unused.append(entry)
+    submissions += (read_handin(handin, reader) for handin in others.values())
+    return submissions, list(_notes([e for e in rest if e.name in used], unused, reader))
 
 
 def _works(entries: list[Entry], reader: Reader) -> list[Work]:
@@ -61,33 +61,35 @@ def _works(entries: list[Entry], reader: Reader) -> list[Work]:
             return True
         is_run = caseless(work.entry.name) in run
         if work.problem:
-            return not is_run and bool(names.person(names.stem(work.entry.name), reader.assignment))
+            return not is_run and bool(_person(work.entry, reader))
         # Being imported is not enough to make a helper, or one student could unlist another.
-        is_helper = is_run and names.is_helper_code(work.entry.name)
+        is_module = names.is_helper_code(work.entry.name) and not work.computes_answers
+        is_helper = is_module or (is_run and work.may_be_helper)
         return (bool(work.answers) or work.is_starter) and not is_helper
 
     return list(filter(is_submission, works))
 
 
-def _owner(entry: Entry, stems: set[tuple[str, ...]]) -> tuple[str, ...] | None:
-    """The submission after which a file is named, as `ana.html` and `ana_chain.npy` are."""
-    parts = tuple(words(names.stem(entry.name)))
-    if names.extension(entry.name) in names.DOCUMENTS or entry.is_container:
-        # `ana_lima.pdf` may be all that another Ana handed in.
-        parts = parts[:-1] if parts[-1:] in (("files",), ("cache",)) else parts
-        return parts if parts in stems else None
-    return next((parts[:n] for n in range(len(parts), 0, -1) if parts[:n] in stems), None)
+def _person(entry: Entry, reader: Reader) -> str:
+    return names.person(entry.title, reader.assignment)
 
 
-def _is_somebodys(entry: Entry, reader: Reader) -> bool:
-    """Whether this is all that some student handed in, though it cannot be graded."""
-    if entry.is_container:
-        return not names.is_support_folder(
-            entry.name if entry.is_folder else names.stem(entry.name)
-        )
-    is_work = names.extension(entry.name) in names.DOCUMENTS + names.OTHER_ARCHIVES
-    is_link = entry.refusal is not None and not names.extension(entry.name)
-    return (is_work or is_link) and bool(names.person(names.stem(entry.name), reader.assignment))
+def _owner(entry: Entry, people: Collection[str], reader: Reader) -> str:
+    """The student after whom a file is named, as `ana_report.html` and `ana_chain.npy` are."""
+    parts = _person(entry, reader).split()
+    # `ana_lima.pdf` may be all that another Ana handed in, and so may the folder `ana`.
+    if entry.is_container and not names.is_support_folder(entry.title):
+        return _EVERYONE
+    is_work = entry.is_container or names.is_ungradable_work(entry.name)
+    starts = (" ".join(parts[:n]) for n in ([len(parts)] if is_work else range(len(parts), 0, -1)))
+    return next((start for start in starts if start in people), _EVERYONE)
+
+
+def _is_all_handed_in(file: Entry, reader: Reader) -> bool:
+    """Whether a file may stand for a student, though it cannot be graded."""
+    is_link = file.refusal is not None and not names.extension(file.name)
+    is_work = not file.is_folder and names.is_ungradable_work(file.name)
+    return (is_work or is_link) and bool(_person(file, reader))
 
 
 def _notes(used: list[Entry], unused: list[Entry], reader: Reader) -> Iterator[Message]:
@@ -99,7 +101,7 @@ def _notes(used: list[Entry], unused: list[Entry], reader: Reader) -> Iterator[M
         )
     if scripts:
         yield say(
-            "Not graded, because these scripts assign none of the answers: {files}. To grade one "
+            "Not graded, because these scripts compute none of the answers: {files}. To grade one "
             "all the same, put it in a folder named after its student.",
             files=_all(scripts),
         )
@@ -108,8 +110,4 @@ def _notes(used: list[Entry], unused: list[Entry], reader: Reader) -> Iterator[M
 
 
 def _all(entries: list[Entry]) -> str:
-    return names.listed(map(_origin, entries), len(entries))
-
-
-def _origin(entry: Entry) -> str:
-    return entry.origin
+    return names.listed((entry.origin for entry in entries), len(entries))

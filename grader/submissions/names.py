@@ -13,13 +13,15 @@ DOCUMENTS = (".pdf", ".html", ".htm", ".docx", ".doc", ".odt", ".rtf", ".pages",
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 _EXTENSION = re.compile(
-    r"(?:(\.ipynb|\.rmd|\.qmd|\.py|\.r)(?: ?\(\d+\)|-\d+)?(?:\.txt|\.json|\.ipynb|\.rmd)*"
+    r"(?:(\.ipynb|\.rmd|\.qmd|\.py|\.r)(?: ?\(\d+\)|-\d+)?(?:\.txt|\.json)*"
     r"|(?:\.ipynb|\.nb|\.tar)?(\.\w{1,8}))$",
     re.IGNORECASE,
 )
 _CLUTTER = re.compile(
     r"\..*|~\$.*|.*~|.*\.pyc|.*-checkpoint\.ipynb|.*:Zone\.Identifier|__MACOSX|__pycache__"
-    r"|Thumbs\.db|desktop\.ini|node_modules|site-packages|venv|renv|packrat",
+    r"|Thumbs\.db|desktop\.ini|node_modules|site-packages|venv|renv|packrat"
+    r"|.*\.targets(?: ?\(\d+\)|-\d+)?\.npz|posterior_grader-.*\.whl"
+    r"|grader(?: ?\(\d+\)|-\d+)?\.R",
     re.IGNORECASE,
 )
 
@@ -33,12 +35,13 @@ _DRAFT = _vocabulary(
 )
 _FINAL = _vocabulary("corrected corrigido entrega final fixed new novo revised")
 _INSTRUCTORS = _vocabulary(
-    "enunciado expected gabarito gradebook grades instructions instrucoes key license marks notas "
-    "readme results roster rubric solucao solution solutions syllabus worksheet"
+    "aula enunciado expected feedback gabarito gradebook grades instrucoes instructions key "
+    "lecture license marks notas readme results roster rubric slides solucao solution solutions "
+    "syllabus worksheet"
 )
 _CODE_SUPPORT = _vocabulary(
-    "aux auxiliar auxiliares common funcoes funcs functions helper helpers lib likelihood mcmc "
-    "metropolis mh model modelo models sampler samplers tools util utilities utils"
+    "aux auxiliar auxiliares common funcoes funcs functions helper helpers init lib likelihood "
+    "mcmc metropolis mh model modelo models sampler samplers tools util utilities utils"
 )
 _SUPPORT = _CODE_SUPPORT | _vocabulary(
     "assets cache dados data datasets docs feedback fig figs figuras figure figures files images "
@@ -71,8 +74,14 @@ def extension(name: str) -> str:
 
 
 def is_clutter(name: str) -> bool:
-    """Made by a tool, not by the student: hidden files, checkpoints, caches, environments."""
+    """Not the student's: hidden files, checkpoints, caches, environments, what we hand out."""
     return _CLUTTER.fullmatch(name) is not None
+
+
+def is_ungradable_work(name: str) -> bool:
+    """A document, or an archive other than a zip. `draws.csv.gz` is neither."""
+    is_packed_data = extension(stem(name)) in (".csv", ".tsv", ".txt", ".json")
+    return extension(name) in DOCUMENTS + OTHER_ARCHIVES and not is_packed_data
 
 
 def is_instructors(name: str) -> bool:

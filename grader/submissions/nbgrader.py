@@ -5,14 +5,34 @@ from datetime import datetime
 from posixpath import dirname, join
 
 from grader.i18n import Message, say
+from grader.submissions import names
 from grader.submissions.limits import Unreadable
 from grader.submissions.tree import Entry, Tree
-from grader.text import decode
+from grader.submissions.works import Reader
+from grader.text import decode, words
 from grader.times import read_time
 
 SUBMITTED = "submitted"
 OTHER_STEPS = ("source", "release", "autograded", "feedback")
 TIMESTAMP = "timestamp.txt"
+
+
+def only_this_assignment(
+    students: list[Entry], reader: Reader
+) -> tuple[list[Entry], list[Message]]:
+    """Where students have a folder of the assignment's name, their others are other assignments."""
+    inside = {student: reader.contents(student) for student in students if student.is_folder}
+    folders = [entry for entries in inside.values() for entry in entries if entry.is_folder]
+    others = {e: e.origin for e in folders if words(e.name) != words(reader.assignment)}
+    if len(others) in (0, len(folders)):
+        return students, []
+    for student, entries in inside.items():
+        student.listing = [entry for entry in entries if entry not in others]
+    note = say(
+        "Not graded, being other assignments: {files}.",
+        files=names.listed(others.values(), len(others)),
+    )
+    return [student for student in students if student.listing or not inside.get(student)], [note]
 
 
 def timestamp_beside(notebook_path: str, files: dict[str, Entry]) -> Entry | None:

@@ -11,7 +11,8 @@ from grader.text import caseless
 _STRING = re.compile(r"""#[^\n]*|(?P<quote>["'])(?P<text>(?:(?!(?P=quote))[^\n])*+)(?P=quote)""")
 _SEPARATORS = re.compile(r"[/\\]+")
 _FOREIGN_FOLDER = re.compile(
-    r"(?:[A-Za-z]:[/\\]|~/|(?:/content/)?g?drive/My|/(?:content|Users|Volumes|home|kaggle|mnt)\b)"
+    r"(?:[A-Za-z]:[/\\]|~/|g?drive/My"
+    r"|/(?:content|Users|Volumes|home|kaggle|mnt|media|cloud|workspaces?)\b)"
     r"(?!.*\.\w{1,7}$)"
 )
 _ENTERS_FOLDER = re.compile(r"chdir\(|sys\.path\.")
@@ -70,6 +71,8 @@ def _local_file(
     text: str, files: dict[str, str], by_base: dict[str, str], is_joined: bool
 ) -> str | None:
     parts = _SEPARATORS.split(caseless(re.sub(r"\?raw=true$|\?dl=1$", "", text)))
+    if parts[-1] not in by_base:  # A browser's second download is `data (1).csv`.
+        parts[-1] = re.sub(r" ?\(\d+\)(?=\.\w+$)", "", parts[-1])
     if parts[-1] not in by_base:
         return None
     tails = ("/".join(parts[start:]) for start in range(len(parts)))

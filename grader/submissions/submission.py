@@ -49,6 +49,8 @@ class Submission:
     """Without a time zone where the LMS states none."""
     marked_late: bool = False
     """The LMS says that it came late, but not when."""
+    has_own_deadline: bool = False
+    """The LMS gives this student an extension."""
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from grader.errors import GraderError
 from grader.i18n import Message, say
-from grader.submissions import limits
+from grader.submissions import limits, names
 from grader.submissions.limits import Unreadable
 from grader.text import decode
 
 _OPEN_ARCHIVES = 8
+_LONGEST_NAME = 255
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DAMAGED = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 
@@ -44,8 +45,10 @@ class Entry:
     refusal: Message | None = None
     """Why it will not be opened."""
     listing: list[Entry] | None = None
-    home: Path | None = None
-    """The folder within which its links must stay. None above the students' folders."""
+
+    @property
+    def title(self) -> str:
+        return self.name if self.is_folder else names.stem(self.name)
 
     @property
     def is_zip(self) -> bool:
@@ -62,14 +65,15 @@ def entry_at(path: Path) -> Entry:
         status = path.stat()
     except OSError as error:
         raise GraderError(f"{path}: {error.strerror}. Check the path.") from error
-    name = _disk_name(Path(os.path.abspath(path)).name)  # noqa: PTH100 (keeps a link's own name)
-    return _disk_entry(name, name, path.resolve(), status, None)
+    name = _disk_name(Path(os.path.abspath(path)))  # noqa: PTH100 (keeps a link's own name)
+    return _disk_entry(name, name, path.resolve(), status)
 
 
 class Tree:
     def __init__(self, scratch: Path | None) -> None:
         self._scratch = scratch
         self._archives: dict[Path, ZipFile] = {}
+        self._swollen_bytes = 0
 
     def close(self) -> None:
         for archive in self._archives.values():
@@ -92,12 +96,13 @@ class Tree:
         """A file's content, or its first `size` bytes."""
         if size is None and entry.size > limits.MAX_FILE_BYTES:
             raise limits.too_large(entry.size, limits.MAX_FILE_BYTES)
-        with _reading(), self._open(entry) as file:
-            # Never unbounded: an archive may understate what a member expands to.
-            return file.read(size or entry.size + 1)
+        # Never unbounded: an archive may understate what a member expands to.
+        size = size or entry.size + 1
+        with _reading(), self._open(entry, size) as file:
+            return file.read(size)
 
     def on_disk(self, entry: Entry) -> Path:
-        with _reading(), self._open(entry) as file:
+        with _reading(), self._open(entry, entry.size) as file:
             if entry.member is None:
                 return entry.path
             try:
@@ -113,11 +118,22 @@ class Tree:
         entry.path, entry.member = Path(copy.name), None
         return entry.path
 
-    def _open(self, entry: Entry) -> IO[bytes]:
+    def _open(self, entry: Entry, size: int) -> IO[bytes]:
         if entry.refusal:
             raise Unreadable(entry.refusal)
         if entry.member is None:
             return entry.path.open("rb")
+        if size > limits.MAX_EXPANSION * max(entry.member.compress_size, 1):
+            if self._swollen_bytes + size > limits.MAX_SWOLLEN_BYTES:
+                raise Unreadable(
+                    say(
+                        "It expands more than {ratio} times, and no more than {limit:,} MB of such "
+                        "files are opened for one class.",
+                        ratio=limits.MAX_EXPANSION,
+                        limit=limits.MAX_SWOLLEN_BYTES // limits.MB,
+                    )
+                )
+            self._swollen_bytes += size
         return self._archive(entry.path).open(entry.member)
 
     def _archive(self, path: Path) -> ZipFile:
@@ -160,32 +176,28 @@ def _reading() -> Iterator[None]:
 
 def _list_folder(folder: Entry) -> list[Entry]:
     entries = []
-    for path in folder.path.iterdir():
-        name, status = _disk_name(path.name), path.lstat()
+    for path in sorted(folder.path.iterdir()):
+        name, status = _disk_name(path), path.lstat()
         if stat.S_ISLNK(status.st_mode):
             target = Path(os.path.realpath(path))
-            if target.is_relative_to(folder.home or folder.path) and target.is_file():
+            if target.is_relative_to(folder.path) and target.is_file():
                 path, status = target, target.stat()
-        entries.append(
-            _disk_entry(name, f"{folder.origin}/{name}", path, status, folder.home or path)
-        )
+        entries.append(_disk_entry(name, f"{folder.origin}/{name}", path, status))
     return entries
 
 
-def _disk_entry(
-    name: str, origin: str, path: Path, status: os.stat_result, home: Path | None
-) -> Entry:
+def _disk_entry(name: str, origin: str, path: Path, status: os.stat_result) -> Entry:
     is_folder = stat.S_ISDIR(status.st_mode)
     refusal = None
     if stat.S_ISLNK(status.st_mode):
-        refusal = say("It is a link, and links are followed only to a file in the same folder.")
+        refusal = say("It is a link, and links are followed only to a file in their own folder.")
     elif not is_folder and not stat.S_ISREG(status.st_mode):
         refusal = say("It is not an ordinary file.")
-    return Entry(name, origin, path, is_folder, status.st_size, refusal=refusal, home=home)
+    return Entry(name, origin, path, is_folder, status.st_size, refusal=refusal)
 
 
-def _disk_name(name: str) -> str:
-    return _text_name(os.fsencode(name), "cp1252")
+def _disk_name(path: Path) -> str:
+    return _text_name(os.fsencode(path.name), "latin_1")
 
 
 def _text_name(raw: bytes, legacy: str) -> str:
@@ -195,12 +207,11 @@ def _text_name(raw: bytes, legacy: str) -> str:
 
 def _place(member: ZipInfo, archive: Entry, listings: dict[tuple[str, ...], list[Entry]]) -> None:
     """Add a member to its folder's listing, making the folders that lead to it."""
-    # Without the flag, macOS writes names in UTF-8 and Windows in the console's code page.
-    raw = member.filename.encode("utf-8" if member.flag_bits & _UTF8_NAME else "cp437", "replace")
-    name = _text_name(raw, "cp850").replace("\\", "/")
+    name = _member_name(member)
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
     refusal = _refusal(member, name, parts)
-    parts = tuple(part for part in parts if part != "..")[-2 * limits.MAX_FOLDER_DEPTH :]
+    parts = tuple(part[-_LONGEST_NAME:] for part in parts if part != "..")
+    parts = parts[: 2 * limits.MAX_FOLDER_DEPTH] + parts[2 * limits.MAX_FOLDER_DEPTH :][-1:]
     for depth in range(1, len(parts) + 1):
         is_folder = depth < len(parts) or name.endswith("/")
         if is_folder and parts[:depth] in listings:
@@ -215,9 +226,18 @@ def _place(member: ZipInfo, archive: Entry, listings: dict[tuple[str, ...], list
         listings[parts[: depth - 1]].append(entry)
 
 
+def _member_name(member: ZipInfo) -> str:
+    # Without the flag, macOS writes names in UTF-8 and Windows in the console's code page.
+    is_unicode = member.flag_bits & _UTF8_NAME or member.filename != member.orig_filename
+    raw = member.filename.encode("utf-8" if is_unicode else "cp437")
+    return _text_name(raw, "cp850").replace("\\", "/")
+
+
 def _refusal(member: ZipInfo, name: str, parts: tuple[str, ...]) -> Message | None:
     if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
         return say("Its path leads out of the zip.")
+    if any(len(part.encode()) > _LONGEST_NAME for part in parts):
+        return say("Its name is too long for a file system.")
     if stat.S_ISLNK(member.external_attr >> 16):
         return say("It is a link, and links in a zip are not followed.")
     if member.flag_bits & _ENCRYPTED:

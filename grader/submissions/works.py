@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.i18n import Message
-from grader.submissions import code, names
+from grader.submissions import code, limits, names
 from grader.submissions.formats.reading import looks_like_a_notebook, read_notebook
 from grader.submissions.limits import Unreadable
 from grader.submissions.submission import Notebook
@@ -37,6 +37,15 @@ class Work:
     @property
     def is_starter(self) -> bool:
         return not self.answers and bool(self._assignments)
+
+    @cached_property
+    def computes_answers(self) -> bool:
+        """A module may define a function that is an answer, or use an answer's name inside one."""
+        return any(code.answers_assigned(code.outside_functions(self.code), self.answers).values())
+
+    @property
+    def may_be_helper(self) -> bool:
+        return names.is_helper_code(self.entry.name) or not self.computes_answers
 
     @cached_property
     def files_named(self) -> set[str]:
@@ -81,9 +90,15 @@ class Reader:
             self._works[entry] = work
         return self._works[entry]
 
-    def contents(self, entry: Entry) -> list[Entry]:
-        """What a folder or zip holds, clutter aside. Nothing, if it cannot be opened."""
+    def answers_in(self, script: Entry) -> set[str]:
+        return self.work(script).answers if script.size <= limits.MAX_CODE_BYTES else set()
+
+    def everything(self, entry: Entry) -> list[Entry]:
+        """What a folder or zip holds. Nothing, if it cannot be opened."""
         try:
-            return [e for e in self.tree.children(entry) if not names.is_clutter(e.name)]
+            return self.tree.children(entry)
         except Unreadable:
             return []
+
+    def contents(self, entry: Entry) -> list[Entry]:
+        return [child for child in self.everything(entry) if not names.is_clutter(child.name)]

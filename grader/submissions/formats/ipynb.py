@@ -82,8 +82,10 @@ def _cell(cell: object) -> Cell:
 
 
 def _as_r(cell: Cell) -> Cell:
-    magic = _R_MAGIC.match(cell.source) if cell.kind == "code" else None
-    return Cell("code", cell.source[magic.end() :]) if magic else Cell("markdown", cell.source)
+    if cell.kind != "code":
+        return cell
+    magic = _R_MAGIC.match(cell.source)
+    return Cell("code", cell.source[magic.end() :] if magic else "")
 
 
 def _field(value: object, *keys: str) -> object:

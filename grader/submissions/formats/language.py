@@ -18,7 +18,7 @@ _SIGNS: dict[Kernel, re.Pattern[str]] = {
     ),
 }
 _SAMPLE = 20_000
-_OTHERS = re.compile(r"julia|octave|matlab|stata|sas\b|scala|java|bash|c\+\+|wolfram")
+_OTHERS = re.compile(r"\b(?:julia|octave|matlab|stata|sas|scala|java(?:script)?|bash|wolfram)\b")
 
 
 def named(label: str) -> Kernel | None:

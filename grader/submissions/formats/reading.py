@@ -34,7 +34,7 @@ def read_notebook(data: bytes, extension: str) -> tuple[Notebook, list[Message]]
     if len(notebook.cells) > limits.MAX_CELLS:
         raise Unreadable(say("It has more than {limit:,} cells.", limit=limits.MAX_CELLS))
     if not any(cell.source.strip() for cell in notebook.cells) and not notes:
-        raise Unreadable(say("All its cells are empty. Save the work and hand it in again."))
+        notes = [say("All its cells are empty. Save the work and hand it in again.")]
     return notebook, notes
 
 

@@ -12,13 +12,14 @@ from grader.submissions.formats import language
 from grader.submissions.submission import Cell, Kernel, Notebook
 
 _HEADER = re.compile(r"\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_CHUNK_START = re.compile(r"([\t >]*+)`{3,}+\s*+\{(\w++)([ ,].*)?\}\s*")
+_CHUNK_START = re.compile(r"([\t >]*+)(`{3,}+)\s*+\{(\w++)([ ,].*)?\}\s*")
 _CHUNK_END = re.compile(r"[\t >]*+`{3,}+\s*")
 _INLINE = re.compile(r"(?<!`)`(r|\{r\}|\{python\})[ #]([^`]+)`")
-_EVAL_IN_BRACES = re.compile(r"(?<![\w.])eval\s*=\s*((?:[^,()]|\([^()]*\))++)")
-_EVAL_IN_COMMENT = re.compile(r"^#\| *eval *[:=] *(?:!expr +)?([^,#\n]+)", re.MULTILINE)
+_EVAL = re.compile(r"""(?<![\w.-])eval["']? *[:=] *(?:!expr +)?((?:[^,()#\n]|\([^()]*\))++)""")
+_OPTION_COMMENTS = re.compile(r"\s*+(?:#\|.*+\n?)*+")
+_CAPTION = re.compile(r"""(?:cap|alt) *[:=] *(?:"[^"]*+"|'[^']*+')""")
 _SET_DEFAULTS = re.compile(r"^[^#\n]*?opts_chunk\$set\(((?:[^()]|\([^()]*\))*+)", re.MULTILINE)
-_NO = {"f", "false", "no", "off", "0"}
+_NO = {"f", "false", "no", "off", "0", "0l"}
 _YES = re.compile(r"(?i:t|true|yes|on)|(?:-|c\(|\d).*")  # Numbers pick expressions: all are run.
 
 
@@ -28,6 +29,7 @@ class _Block:
     """None for prose."""
     line: int
     options: str = ""
+    fence: str = "```"
     lines: list[str] = field(default_factory=list)
 
     @property
@@ -47,8 +49,8 @@ def read(text: str) -> tuple[Notebook, list[Message]]:
         if block.engine is None:
             cells += _prose(block, kernel)
             continue
-        options = _EVAL_IN_COMMENT.search(block.source) or _EVAL_IN_BRACES.search(block.options)
-        condition = options[1].strip(" \"'") if options else default
+        comments = next(_OPTION_COMMENTS.finditer(block.source))[0]
+        condition = _eval_option(f"{comments}\n{block.options}") or default
         if language.named(block.engine) != kernel:
             foreign.append(block.line)
         elif condition.lower() in _NO:
@@ -56,18 +58,25 @@ def read(text: str) -> tuple[Notebook, list[Message]]:
         else:
             cells.append(Cell("code", _guarded(block.source, condition, kernel), block.line + 1))
             for arguments in _SET_DEFAULTS.findall(block.source):
-                if changed := _EVAL_IN_BRACES.search(arguments):
-                    default = changed[1].strip()
+                default = _eval_option(arguments) or default
     return Notebook(kernel, tuple(cells)), list(_notes(switched_off, foreign))
+
+
+def _eval_option(options: str) -> str | None:
+    found = _EVAL.search(_CAPTION.sub("", options))
+    return found[1].strip(" \t\"'") if found else None
 
 
 def _blocks(text: str, start: int) -> Iterator[_Block]:
     first_line = text.count("\n", 0, start) + 1
     block, indent = _Block(None, first_line), ""
     for number, line in enumerate(text[start:].split("\n"), first_line):
-        if opening := _CHUNK_START.fullmatch(line):  # As in knitr, it also ends an unclosed chunk.
+        opening = _CHUNK_START.fullmatch(line)
+        if block.fence not in line:  # Also a shorter fence, which is quoted within a longer one.
+            block.lines.append(line.removeprefix(indent))
+        elif opening:  # As in knitr, it also ends an unclosed chunk.
             yield block
-            block, indent = _Block(opening[2], number, opening[3] or ""), opening[1]
+            block, indent = _Block(opening[3], number, opening[4] or "", opening[2]), opening[1]
         elif block.engine and _CHUNK_END.fullmatch(line):
             yield block
             block, indent = _Block(None, number + 1), ""
