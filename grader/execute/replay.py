@@ -8,6 +8,7 @@ import shutil
 
 from grader.execute.job import Job
 from grader.execute.kernel import Kernel, Outcome, Show
+from grader.execute.kernels.protocol import KEEP_FIGURE
 from grader.execute.launch.launcher import Launcher, LaunchError
 
 _MAX_KERNELS = 7
@@ -40,7 +41,9 @@ class Replay:
     async def execute(self, index: int, seconds: float, show: Show | None = None) -> Outcome:
         assert self._kernel
         self.turns.append(index)
-        return await self._kernel.execute(self._job.notebook.cells[index].source, seconds, show)
+        cell = self._job.notebook.cells[index]
+        code = cell.source + KEEP_FIGURE if cell.keeps_figure else cell.source
+        return await self._kernel.execute(code, seconds, show)
 
     def lose_kernel(self) -> int | None:
         """Returns its exit status."""

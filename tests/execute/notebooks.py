@@ -27,6 +27,12 @@ def r_job(*cells, **options):
     return job(*cells, kernel="r", **options)
 
 
+def script(*statements, kernel="python"):
+    *first, last = statements
+    cells = (*(Cell("code", source, keeps_figure=True) for source in first), Cell("code", last))
+    return Job(Notebook(kernel, cells), {}, 1)
+
+
 def plain(run):
     """The answers as lists, numbers and strings. Other values stay as they are."""
     values = {name: answer.value for name, answer in run.answers.items()}

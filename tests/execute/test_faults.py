@@ -114,6 +114,12 @@ def test_a_notebook_that_upsets_its_own_interpreter_still_gives_answers(runner, 
     assert plain(run) == {"a": [1, 2], "b": 3}
 
 
+def test_a_fork_that_runs_off_the_end_of_its_cell_does_not_answer_for_the_kernel(runner):
+    cell = "import os\nchild = os.fork()\na = os.waitpid(child, 0)[1] if child else 9"
+    run = runner.run(job(cell, seconds=5))
+    assert (run.status, plain(run)) == ("ok", {"a": 0})
+
+
 def test_a_full_disk_is_the_machines_fault(runner, monkeypatch):
     usage = shutil.disk_usage(".")._replace(free=0)
     monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)

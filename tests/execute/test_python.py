@@ -10,7 +10,7 @@ from grader.answers.values import Opaque, Placeholder
 from grader.execute.job import Job, Probe
 from grader.execute.run import CellError, Variable
 from grader.submissions.submission import Cell, Notebook
-from tests.execute.notebooks import AT_1_2_3, job, plain, printed
+from tests.execute.notebooks import AT_1_2_3, job, plain, printed, script
 
 UNSEEDED = """
 import random, numpy as np
@@ -173,6 +173,11 @@ def test_figures_are_kept_whole_and_a_progress_bar_leaves_its_last_state(runner)
     assert inside.startswith(b"\x89PNG")
     assert int.from_bytes(outside[16:20]) > 1.3 * int.from_bytes(inside[16:20])  # The widths.
     assert printed(run) == "2%"
+
+
+def test_the_statements_of_a_script_draw_on_one_figure(either):
+    run = either.run(script("import matplotlib.pyplot as p", "p.imshow([[1]]);", "p.colorbar();"))
+    assert (run.status, [(o.cell, o.mime) for o in run.outputs]) == ("ok", [(2, "image/png")])
 
 
 def test_other_variables_are_described(runner):

@@ -7,7 +7,7 @@ from grader.answers.values import Items, Opaque, Placeholder, Record, Text
 from grader.execute.job import Probe
 from grader.execute.launch import installation
 from grader.execute.run import Variable
-from tests.execute.notebooks import AT_1_2_3, MB, needs_r, plain, printed, r_job
+from tests.execute.notebooks import AT_1_2_3, MB, needs_r, plain, printed, r_job, script
 
 pytestmark = needs_r
 CHAINS = ("chain", "draw", "parameter")
@@ -157,7 +157,6 @@ def test_a_cell_behaves_as_in_the_console(runner):
     cells = (
         "print.mine <- function(x) cat('média\\n'); structure(1, class = 'mine'); invisible(2)",
         "for (i in 1:2) hist(rnorm(9)); dev.off(); pdf('own.pdf'); plot(1); dev.off(); plot(2)",
-        "lines(1:2); legend('top', legend = 'x')",
         "dev.off(); sink('log.txt'); options(OutDec = ',')",
         "closeAllConnections(); a <- 2.5",
         "for (i in 1:2e5) cat(i, '\\n'); b <- i",
@@ -165,7 +164,12 @@ def test_a_cell_behaves_as_in_the_console(runner):
     run = runner.run(r_job(*cells, seconds=20))
     assert (run.status, plain(run)) == ("ok", {"a": 2.5, "b": 2e5})
     assert run.outputs[0].data == "média\n" and printed(run).endswith("[…]\n")
-    assert [output.cell for output in run.outputs if output.mime == "image/png"] == [1, 1, 1, 2]
+    assert [output.cell for output in run.outputs if output.mime == "image/png"] == [1, 1, 1]
+
+
+def test_the_statements_of_a_script_draw_on_one_figure(runner):
+    run = runner.run(script("hist(1:3)", "abline(v = 1) # A line.", "a <- 1", kernel="r"))
+    assert (run.status, [(o.cell, o.mime) for o in run.outputs]) == ("ok", [(2, "image/png")])
 
 
 def test_without_r_the_notebook_is_not_graded_and_the_command_is_given(

@@ -13,6 +13,8 @@ reads `points` from the inbox and writes `probed`.
 """
 
 REQUEST = "#posterior-grader "
+KEEP_FIGURE = " #posterior-grader keep-figure"
+"""Ends a cell whose figure the next cell may add to."""
 MAX_CELL_TEXT = 20_000
 """Characters that are kept of what one cell prints."""
 MAX_DISPLAY = 4 * 2**20

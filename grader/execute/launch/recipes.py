@@ -65,6 +65,7 @@ def _r(folder: Folder) -> Recipe:
         "outbox": folder.outbox,
         "connection_file": folder.connection_file,
         "request": protocol.REQUEST,
+        "keep_figure": protocol.KEEP_FIGURE,
         "max_cell_text": protocol.MAX_CELL_TEXT,
         "max_display": protocol.MAX_DISPLAY,
         "max_numbers": MAX_NUMBERS,

@@ -71,7 +71,7 @@ class Agent:
             text = str(error.msg)
         known = self.cell_of_file
         self.error = {
-            "name": "MemoryError" if isinstance(error, MemoryError) else type(error).__name__,
+            "name": next(kind.__name__ for kind in type(error).__mro__ if kind.__name__[0] != "_"),
             "text": text[:2000],
             "lines": [(known[file], line) for file, line in frames if file in known][:20],
             "library": _missing_module(error),

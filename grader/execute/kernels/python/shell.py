@@ -13,8 +13,9 @@ from ipykernel.compiler import XCachingCompiler
 from ipykernel.iostream import OutStream
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.events import EventManager, available_events
 
-from grader.execute.kernels.protocol import MAX_CELL_TEXT, MAX_DISPLAY, REQUEST
+from grader.execute.kernels.protocol import KEEP_FIGURE, MAX_CELL_TEXT, MAX_DISPLAY, REQUEST
 from grader.execute.kernels.python.agent import Agent
 from grader.execute.kernels.python.habits import INSTALLERS, SKIPPED
 from grader.execute.kernels.python.seeds import seed_numba
@@ -49,9 +50,21 @@ class CappedStream(OutStream):
         self._room = MAX_CELL_TEXT + 1
 
 
+class _Events(EventManager):
+    keep_figure = False
+
+    def trigger(self, event: str, *args: Any, **kwargs: Any) -> None:
+        """Matplotlib shows and closes its figures on `post_execute`."""
+        if not (self.keep_figure and event == "post_execute"):
+            super().trigger(event, *args, **kwargs)
+
+
 class Shell(ZMQInteractiveShell):
     agent: Agent
     original_builtins: dict[str, Any]
+
+    def init_events(self) -> None:
+        self.events = _Events(self, available_events)
 
     def attach(self, kernel: Any, agent: Agent) -> None:
         self.kernel, self.agent = kernel, agent
@@ -148,10 +161,14 @@ class Kernel(IPythonKernel):
 
     async def _run_cell(self, code: str, *args: Any, **kwargs: Any) -> None:
         self.cells_run += 1
+        self.shell.events.keep_figure = code.endswith(KEEP_FIGURE)
         streams: Any = sys.stdout, sys.stderr
+        kernel = os.getpid()
         try:
-            await super().do_execute(code, *args, **kwargs)
+            await super().do_execute(code.removesuffix(KEEP_FIGURE), *args, **kwargs)
         finally:
+            if os.getpid() != kernel:  # A fork that ran off the cell's end must not report.
+                os._exit(0)
             sys.stdout, sys.stderr = streams
             for stream in streams:
                 stream.end_cell()

@@ -2,26 +2,15 @@
 # time that grows with the square of what a loop prints.
 
 MAX_FIGURES <- 50
-ADDING <- c(
-  "lines", "points", "abline", "segments", "arrows", "polygon", "rect", "rug", "grid", "axis",
-  "legend", "text", "mtext", "title"
-)
 
 open_figure <- function(...) {
   pattern <- sprintf("figure-%04d-%%04d.png", length(state$devices))
   grDevices::png(file.path(tempdir(check = TRUE), pattern), 7, 5, "in", res = 96)
   state$devices <- c(state$devices, grDevices::dev.cur())
-  grDevices::dev.control("enable")
-  # A script may add to the plot of an earlier cell, whose device has been closed since.
-  callers <- vapply(sys.calls(), function(call) deparse(call[[1]], nlines = 1), "")
-  if (any(callers %in% ADDING) && !"plot.new" %in% callers && !is.null(state$last_figure)) {
-    grDevices::replayPlot(state$last_figure)
-  }
 }
 
 show_figures <- function() {
   if (!length(state$devices)) return()
-  if (grDevices::dev.cur() %in% state$devices) state$last_figure <- grDevices::recordPlot()
   for (device in intersect(state$devices, grDevices::dev.list())) grDevices::dev.off(device)
   state$devices <- NULL
   files <- list.files(tempdir(), "^figure-", full.names = TRUE)
@@ -87,6 +76,6 @@ run_cell <- function(code, show_text) {
   bytes <- if (file.exists(printed)) readBin(printed, "raw", 4 * settings$max_cell_text + 4)
   unlink(printed)
   if (length(bytes)) show_text(iconv(rawToChar(bytes[bytes != 0]), "UTF-8", "UTF-8", sub = "?"))
-  try(show_figures(), silent = TRUE)
+  if (!endsWith(code, settings$keep_figure)) try(show_figures(), silent = TRUE)
   report(c(list(error = error), capture()))
 }
