@@ -14,7 +14,7 @@ from grader.execute.job import Job
 from grader.i18n import DEFAULT_LANG, Message, languages, say
 from grader.live import showing
 from grader.live.capture import Connect, capture
-from grader.release.finding import named, targets_in
+from grader.release.finding import opened, source_named, targets_in
 from grader.score.judge import judge, wanted
 from grader.score.judgement import Judgement
 from grader.submissions.submission import Notebook
@@ -49,7 +49,7 @@ class Checker:
                 call='grader.use("exponential")',
             )
             raise GraderError(advice.text(self._lang))
-        return named(candidates[0], self._folder)
+        return opened(source_named(candidates[0], self._folder))
 
     def _misnamed(self, names: Sequence[object]) -> Message | None:
         known = list(self._assignment.questions)

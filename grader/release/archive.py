@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from grader.errors import GraderError
 
-SUFFIX = ".targets.npz"
 FORMAT = 1
 MAX_BYTES = 512 * 2**20
 """Of the file, and of its contents once unpacked."""

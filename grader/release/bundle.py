@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.files import write_whole
 from grader.i18n import DEFAULT_LANG
 from grader.live.cells import R_FILE, r_file
-from grader.release.archive import SUFFIX
+from grader.release.finding import SUFFIX
 from grader.release.targets import dump_targets
 from grader.release.wheel import engine_bytes, wheel_name
 from grader.submissions.submission import Kernel, Notebook

@@ -1,41 +1,52 @@
-"""The assignment against which students check their own work. Class grading never comes here."""
+"""The assignment against which students check their own work. Class grading never comes here.
+
+Finding it needs no heavy import, so that kernels can warm up while it loads.
+"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from grader.assignment.assignment import Assignment
-from grader.assignment.bundled import DEFINITION, bundled
+from grader.assignment.bundled import DEFINITION, bundled, locate
 from grader.assignment.markers import origin_of
 from grader.errors import GraderError
-from grader.release.archive import SUFFIX
 from grader.submissions.submission import Notebook
 from grader.text import caseless
-from grader.variation.own_data import stamp_in, stamp_of
+
+if TYPE_CHECKING:
+    from grader.assignment.assignment import Assignment
+
+SUFFIX = ".targets.npz"
 
 
-def assignment_for(notebook: Notebook | None, path: Path, chosen: str | None) -> Assignment:
-    """The one that the user chose or else the one that the notebook at `path` names."""
-    if chosen:
-        return _chosen(chosen, path.parent)
-    if not (origin := notebook and origin_of(notebook)):
-        raise GraderError(f"{path} does not say which assignment it answers. Name it with `-a`.")
-    assignment = named(origin.assignment, path.parent)
-    if stamp_in(notebook) not in (None, stamp_of(assignment)):
+def assignment_for(notebook: Notebook | None, path: Path, chosen: str | None) -> "Assignment":
+    """The one that the user chose, or else the one that the notebook at `path` names."""
+    from grader.variation.own_data import stamp_in, stamp_of
+
+    assignment = opened(source_for(notebook, path, chosen))
+    if not chosen and stamp_in(notebook) not in (None, stamp_of(assignment)):
         raise GraderError(
-            f"{path} was handed out with data of its own. Put the {origin.assignment}{SUFFIX} that "
+            f"{path} was handed out with data of its own. Put the {assignment.name}{SUFFIX} that "
             "came with it, and no other student's, beside it."
         )
     return assignment
 
 
-def named(name: str, folder: Path) -> Assignment:
-    """From its targets file in `folder`, or else a bundled one.
+def source_for(notebook: Notebook | None, path: Path, chosen: str | None) -> Path:
+    """That assignment's folder or targets file."""
+    if chosen:
+        return _chosen(chosen, path.parent)
+    if origin := notebook and origin_of(notebook):
+        return source_named(origin.assignment, path.parent)
+    raise GraderError(f"{path} does not say which assignment it answers. Name it with `-a`.")
+
+
+def source_named(name: str, folder: Path) -> Path:
+    """A targets file in `folder`, or else a bundled assignment.
 
     `name` comes from a notebook, so it is only compared with names, and never opened as a path.
     """
-    if path := targets_in(folder).get(caseless(name)):
-        return _stored(path)
-    if home := bundled().get(name):
-        return _authored(home)
+    if source := targets_in(folder).get(caseless(name)) or bundled().get(name):
+        return source
     raise GraderError(
         f"{name}{SUFFIX} is not in {folder.resolve()}. It came with the starter: put it beside "
         "the notebook. An instructor can name the assignment's folder with `grader check -a`."
@@ -44,28 +55,23 @@ def named(name: str, folder: Path) -> Assignment:
 
 def targets_in(folder: Path) -> dict[str, Path]:
     """By caseless name, since a zip made on a Mac spells accents in another way."""
-    paths = sorted(folder.glob(f"[!.]*{SUFFIX}"))
+    paths = filter(Path.is_file, sorted(folder.glob(f"[!.]*{SUFFIX}")))
     return {caseless(path.name.removesuffix(SUFFIX)): path for path in paths}
 
 
-def _chosen(chosen: str, folder: Path) -> Assignment:
-    """A file beside the notebook never takes the place of an assignment that can be had."""
-    path = Path(chosen)
-    if path.suffix == ".npz":
-        return _stored(path)
-    beside = targets_in(folder).get(caseless(chosen))
-    if chosen in bundled() or (path / DEFINITION).is_file() or not beside:
-        return _authored(chosen)
-    return _stored(beside)
+def opened(source: Path) -> "Assignment":
+    if source.suffix == ".npz":
+        from grader.release.stored import load_targets
 
-
-def _stored(path: Path) -> Assignment:
-    from grader.release.stored import load_targets
-
-    return load_targets(path)
-
-
-def _authored(assignment: str | Path) -> Assignment:
+        return load_targets(source)
     from grader.assignment.folder import load
 
-    return load(assignment)
+    return load(source)
+
+
+def _chosen(chosen: str, folder: Path) -> Path:
+    """A file beside the notebook never takes the place of an assignment that can be had."""
+    if Path(chosen).suffix == ".npz":
+        return Path(chosen)
+    can_be_had = chosen in bundled() or Path(chosen, DEFINITION).is_file()
+    return (not can_be_had and targets_in(folder).get(caseless(chosen))) or locate(chosen)

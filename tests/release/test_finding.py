@@ -39,6 +39,12 @@ def test_a_marker_never_leads_to_a_folder_of_code(name, own, tmp_path, monkeypat
         assignment_for(marked(name.format(folder=folder)), folder / "a.ipynb", None)
 
 
+def test_a_folder_named_like_a_targets_file_is_not_opened(own, tmp_path):
+    shutil.copytree(own.folder, tmp_path / "calls.targets.npz")
+    with pytest.raises(GraderError, match="put it beside the notebook"):
+        assignment_for(marked("calls"), tmp_path / "a.ipynb", None)
+
+
 def test_a_folder_with_a_bundled_name_is_not_taken_for_the_bundled_one(own, tmp_path, monkeypatch):
     shutil.copytree(own.folder, tmp_path / "fish")
     monkeypatch.chdir(tmp_path)
