@@ -46,6 +46,8 @@ class Archive:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        if not path.is_file():
+            raise GraderError(f"There is no file {path}. Check the path.")
         self._check_size(path.stat().st_size)
         with self.blamed():
             self._zip = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
