@@ -95,9 +95,7 @@ def single_settings(problem, steps, rng):
     tilts = [("right", 0 * z, size) for size in (0.25, 0.5, 1.2, 2.5, 2.5, 6, 15)]
     for wanted in (rng.uniform(0.05, 0.1), rng.uniform(0.1, 0.2), rng.uniform(0.1, 0.5)):
         for name in rng.choice(list(shapes), 2, replace=False):
-            options = np.geomspace(0.01, 6, 120)[:, None] * shapes[name]
-            tilt = options[np.argmin(np.abs(_tilted(mass, options)[1] - wanted))]
-            tilts.append((name, tilt, rng.uniform(1, 4)))
+            tilts.append((name, _tilt(mass, shapes[name], wanted), rng.uniform(1, 4)))
     cut = rng.uniform(0.05, 0.3)
     tail = reached - mass > 1 - cut if rng.random() < 0.5 else reached < cut
     tilts.append(("a tail cut off", np.where(tail, -1e3, 0), 2.5))
@@ -129,13 +127,18 @@ def single_settings(problem, steps, rng):
     chain = runs[3 * RUNS : 4 * RUNS, :, 0].ravel()[:: max(1, steps // 8000)]
     about = f"{problem.name}, direct, against a chain"
     yield replace(base, kind="reference draws", about=about, runs=direct[::2, ::-1], target=chain)
-    for i in rng.choice(np.arange(7, len(tilts)), 3, replace=False):
-        cell = np.searchsorted(cumulative[i], rng.random(direct.shape))
+    wrong = [(*tilts[i][:2], RUNS) for i in rng.choice(np.arange(7, len(tilts)), 3, replace=False)]
+    # Each kind of error, evenly over the whole subtle range.
+    for name, shape in shapes.items():
+        sizes = 0.05 + 0.01 * (np.arange(5) + rng.random(5))
+        wrong += [(name, _tilt(mass, shape, wanted), 1) for wanted in sizes]
+    for name, tilt, count in wrong:
+        (cumulative,), (distance,) = _tilted(mass, tilt[None])
+        cell = np.searchsorted(cumulative, rng.random((count, *direct.shape[1:])))
         draws = x[cell]
         if not problem.discrete:
-            draws = distribution.ppf(reached[cell] - mass[cell] * rng.random(cell.shape))
-        about = f"{problem.name}, direct, {tilts[i][0]}"
-        yield replace(base, about=about, runs=draws, distance=distances[i])
+            draws = np.interp(reached[cell] - mass[cell] * rng.random(cell.shape), reached, x)
+        yield replace(base, about=f"{problem.name}, direct, {name}", runs=draws, distance=distance)
     if not problem.discrete:
         yield from _continuous_settings(problem, base, runs[row == 3], x, steps, rng)
 
@@ -162,6 +165,12 @@ def _continuous_settings(problem, base, tuned, x, steps, rng):
                 distance=distance,
                 walkers=walkers,
             )
+
+
+def _tilt(mass, shape, distance):
+    """The multiple of `shape` that leads nearest to this KS distance."""
+    options = np.geomspace(0.01, 6, 120)[:, None] * shape
+    return options[np.argmin(np.abs(_tilted(mass, options)[1] - distance))]
 
 
 def _tilted(mass, tilts):
@@ -249,6 +258,8 @@ def _cut(setting, rng):
             chains = group
             if setting.walkers:
                 form = rng.choice(["several", "walkers", "walkers"])
+            elif len(runs) == 1:
+                form = rng.choice(["plain", "thinned", "rounded"])
             elif form in ("several", "concatenated", "walkers"):
                 count = len(runs) if form == "walkers" else rng.integers(2, 5)
                 chains = np.roll(runs, -index, axis=0)[:count]

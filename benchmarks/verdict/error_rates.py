@@ -1,4 +1,4 @@
-"""The rule's error rates on the labelled corpus, beside a plain KS test and a tolerance on the mean.
+"""Error rates on the labelled corpus, beside a plain KS test and a tolerance on the mean.
 
 python -m benchmarks.verdict.error_rates [SEED...]
 """

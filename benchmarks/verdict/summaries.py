@@ -140,7 +140,7 @@ def notebook_losses(rng, ess, count=1000):
 def main():
     rng = np.random.default_rng(seeds(__doc__))
     show_statuses("Summary", summary_results(rng))
-    sizes = (1000, 1500, 2000, 4000)
+    sizes = (1000, 1500, 2000)
     losses = [percent(notebook_losses(rng, ess)) for ess in sizes]
     show(["Effective size", *sizes], [["Right notebooks that lose a point", *losses]])
 

@@ -17,6 +17,7 @@ from grader.errors import GraderError
 from grader.verdict import tabulate
 from grader.verdict.layout import untangle
 from grader.verdict.measure import measure
+from grader.verdict.order import distinct_draws
 from grader.verdict.target import Target
 
 JOINT_DRAWS = 20_000
@@ -110,10 +111,8 @@ def _from_draws(value: Value, names: tuple[str, ...] | None) -> Target:
 
 def _reference_ess(chains: Sequence[Floats], column: int, target: Target) -> float:
     found = measure(untangle([chain[:, [column]] for chain in chains]).chains, target)
-    tally = found.columns[0].tally
-    if found.in_sequence and np.any(np.diff(tally.index) < 0):
-        return found.columns[0].ess
-    return found.size if tally.tied else found.size**2 / float(tally.counts @ tally.counts)
+    summary = found.columns[0]
+    return min(summary.ess if found.in_sequence else np.inf, distinct_draws(summary.tally))
 
 
 def _own_names(value: Value) -> tuple[tuple[str, ...], bool]:

@@ -56,6 +56,11 @@ def _stuck(
 ) -> Defect | None:
     for i, (name, column) in enumerate(zip(target.names, measures.columns, strict=True)):
         tally = column.tally
+        if _has_few_values(column) and tally.moves > max(50, tally.size / 20) and not independent:
+            note = say(
+                "`{name}` is continuous, but nearly all its draws fall on a few values.", name=name
+            )
+            return Defect("coarse-draws", note, i)
         if _has_few_values(column):
             note = say(
                 "The chain is stuck. Distinct values of `{name}` in {size:,} draws: {count:,}.",
@@ -132,7 +137,7 @@ def _has_few_values(column: Column) -> bool:
 
 def _frozen_draws(chains: Sequence[Floats], parameter: int, column: Column) -> int:
     """Draws in final runs far longer than the others, if they are a good part of the whole."""
-    runs = 1 + np.count_nonzero(np.diff(column.tally.index))
+    runs = 1 + column.tally.moves
     least = max(100, 100 * column.tally.size / runs)
     frozen = 0
     for chain in chains:

@@ -33,9 +33,7 @@ def diagnose(trial: Trial, settled: Trial | None, mistakes: Mistakes) -> Finding
     """`settled` is the trial without the chains' opening transient, if they have one."""
     if trial.defect and trial.defect.mistake == "stuck":
         return Finding(trial.defect.mistake, (trial.defect.note,))
-    if settled and settled.status == "fail":
-        trial = settled  # the transient is not all that is wrong
-    elif settled and (settled.passes or settled.ess > 2 * trial.ess):
+    if settled and (settled.passes or (settled.status != "fail" and settled.ess > 2 * trial.ess)):
         note = say(
             "The start of the chain lies far from the rest. Drop about {draws:,} more draws from "
             "the start of each chain.",

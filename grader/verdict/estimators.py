@@ -19,7 +19,7 @@ def levels(statistic: Statistic) -> Floats:
     """The probabilities at which a median's or a central interval's quantiles stand."""
     if statistic.kind == "median":
         return np.array([0.5])
-    return np.array([1 - statistic.level, 1 + statistic.level]) / 2
+    return np.array([(1 - statistic.level) / 2, (1 + statistic.level) / 2])
 
 
 def exact(statistic: Statistic, margin: Margin) -> Floats:
@@ -133,7 +133,7 @@ def _modes(x: Floats, slack: float) -> Iterator[tuple[float, float]]:
         yield edges[top], 0.0
         yield (edges[top] + edges[top + 1]) / 2, 0.0
     for step in (2 * slack, 4 * slack, 10 * slack):
-        if span / 300 < step:  # the commonest rounded value, and round bins as R makes them
+        if 0 < span < 300 * step:  # the commonest rounded value, and round bins as R makes them
             yield commonest(np.round(x / step)) * step, 0.0
             yield (commonest(np.floor(x / step)) + 0.5) * step, 0.0
 

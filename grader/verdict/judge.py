@@ -43,10 +43,9 @@ def judge_draws(
     layout = Layout(chains) if independent else untangle(chains)
     trial = _after_burn_in(layout.chains, target, burn_in, independent)
 
-    start = 0 if independent or trial.passes else diagnosis.transient(trial)
-    settled = trial.without(start) if start else None
-    if settled and settled.passes and start * len(trial.chains) <= _HARMLESS_START * trial.size:
-        trial = settled
+    settled = _after_transient(trial)
+    if settled and _stands_for(settled, trial):
+        trial, settled = settled, None
 
     verdict = _verdict(trial, layout, markov)
     if trial.passes:
@@ -79,11 +78,27 @@ def _after_burn_in(
     return trial
 
 
+def _after_transient(trial: Trial) -> Trial | None:
+    if trial.passes or not trial.measures.in_sequence:
+        return None
+    start = diagnosis.transient(trial)
+    return trial.without(start) if start else None
+
+
+def _stands_for(settled: Trial, trial: Trial) -> bool:
+    """A brief transient should not cost a pass, nor should a long one hide a clear error."""
+    if settled.passes:
+        return settled.size >= (1 - _HARMLESS_START) * trial.size
+    return any(parameter.p_value < 1e-6 for parameter in settled.ruling.parameters)
+
+
 def _verdict(trial: Trial, layout: Layout, markov: bool) -> Verdict:
     measures, order = trial.measures, trial.measures.trust.order
     if trial.status != "inconclusive" and np.isinf(measures.trust.to_fail):
         order = "kept"
-    if layout.had_copies or measures.trust.copies > 1:
+    if trial.status == "inconclusive" and measures.trust.suspect and trial.ruling.misfit > 3.5:
+        order = "shuffled"
+    if layout.had_copies or (measures.trust.copies > 1 and not trial.defect):
         order = "repeated"
     unordered = not measures.in_sequence and order == "kept" and trial.size >= 200
     parameters = list(trial.ruling.parameters)

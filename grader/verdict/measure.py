@@ -60,14 +60,11 @@ def measure(chains: Sequence[Floats], target: Target, *, independent: bool = Fal
     )
     if in_sequence:
         trust = _least([order.trust_in_sequence(t) for t in tallies])
+    elif independent:
+        trust = _least([order.trust_as_independent(t) for t in tallies])
     else:
-        trust = _least(
-            [
-                order.trust_without_sequence(t, count, margin.ess)
-                for t, margin in zip(tallies, target.margins, strict=True)
-                if not (independent and t.tied)
-            ]
-        )
+        pairs = zip(tallies, target.margins, strict=True)
+        trust = _least([order.trust_without_sequence(t, count, m.ess) for t, m in pairs])
     if was_sorted and not independent:
         trust = order.Trust("sorted", min(size, order.UNKNOWN_ESS), order.UNKNOWN_ESS)
     if independent or was_sorted:
@@ -108,9 +105,9 @@ def _full(averages: Averages, size: int) -> Averages:
 
 
 def _least(trusts: list[order.Trust]) -> order.Trust:
-    trusts = trusts or [order.Trust()]
     return replace(
         min(trusts, key=lambda trust: trust.to_pass),
         to_fail=min(trust.to_fail for trust in trusts),
+        suspect=any(trust.suspect for trust in trusts),
         copies=min(trust.copies for trust in trusts),
     )

@@ -34,6 +34,10 @@ GENERIC_MISTAKES = {
             "steps. If it drifts away, check the sign of the log density and of the ratio."
         ),
     ),
+    "coarse-draws": GenericMistake(
+        say("The draws are too coarse"),
+        say("Do not round the draws, and do not store them in an array of whole numbers."),
+    ),
     "outside-support": GenericMistake(
         say("Some draws are impossible"),
         say("Give values that the model rules out a density of zero, so that none is accepted."),

@@ -27,65 +27,81 @@ class Trust:
     """And towards a fail."""
     copies: float = 1.0
     """How many times over the chain holds each of its stretches."""
+    suspect: bool = False
+    """There are signs of shuffling too weak to act on alone."""
 
 
 def is_sorted(tally: Tally) -> bool:
+    if tally.moves != len(tally.values) - 1 or len(tally.values) < (5 if tally.tied else 20):
+        return False
     steps = np.diff(tally.index)
-    return len(tally.values) >= 20 and bool((steps >= 0).all() or (steps <= 0).all())
+    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def has_runs(tally: Tally) -> bool:
     """Whether equal draws stand together, as rejected moves leave them."""
-    repeats = tally.size - len(tally.values)
-    together = np.count_nonzero(tally.index[1:] == tally.index[:-1]) if repeats else 0
-    return not tally.tied and bool(together >= max(3, repeats / 2))
+    repeats, together = tally.size - len(tally.values), tally.size - 1 - tally.moves
+    return not tally.tied and together >= max(3, repeats / 2)
 
 
 def distinct_draws(tally: Tally) -> float:
     """n²/Σm², where m counts each value's repeats: what the draws are worth at the very most."""
-    if tally.tied:
+    if tally.tied or len(tally.values) == tally.size:
         return float(tally.size)
-    squares = np.where(tally.chance_free(), tally.counts**2.0, tally.counts)
+    squares = np.where(tally.telling, tally.counts**2.0, tally.counts)
     return tally.size**2 / float(squares.sum())
 
 
 def trust_in_sequence(tally: Tally) -> Trust:
     """For draws whose autocorrelation shows."""
     copies = 1.0
-    if not tally.tied:
+    if not tally.tied and tally.moves > 1.2 * len(tally.values):
         starts = tally.index[np.flatnonzero(np.diff(tally.index, prepend=-1))]
-        free = tally.chance_free()
-        copies = max(1.0, np.count_nonzero(free[starts]) / max(1, np.count_nonzero(free)))
+        copies = np.count_nonzero(tally.telling[starts]) / max(1, np.count_nonzero(tally.telling))
     most = distinct_draws(tally)
     return Trust("kept", most, most, copies if copies > 1.2 else 1.0)
 
 
+def trust_as_independent(tally: Tally) -> Trust:
+    """For draws that are meant to be independent. They may still be resampled, or a chain."""
+    worth = min(distinct_draws(tally), tally.size / _copies(tally))
+    if _repeat_share(tally):
+        return Trust("shuffled", worth / 2, min(max(worth / 16, UNKNOWN_ESS), _LEAST_UNEVEN_ESS))
+    return Trust("repeated" if _copies(tally) > 1 else "kept", worth, worth)
+
+
 def trust_without_sequence(tally: Tally, parameters: int, target_ess: float) -> Trust:
     """For draws that show no autocorrelation: independent ones, or a shuffled chain."""
-    repeats = _repeat_share(tally)
-    if repeats >= 0.05:
-        # A shuffled Metropolis chain. Its autocorrelation time follows from its acceptance rate;
-        # this bounds that of a random walk on a normal target, with room to spare.
-        time = 1.5 * parameters**2 * (1.5 / (1 - repeats) + 0.4 / repeats**2)
-        copies = np.gcd.reduce(tally.counts)
-        return Trust(
-            "shuffled",
-            min(max(1.0, tally.size / time / copies), distinct_draws(tally)),
-            UNKNOWN_ESS,
-        )
-    if repeats:
-        return Trust("shuffled", distinct_draws(tally) / 2, UNKNOWN_ESS)
+    repeats, copies = _repeat_share(tally), _copies(tally)
+    if repeats or copies > 1:
+        worth = min(distinct_draws(tally) / 2, tally.size / copies)
+        if repeats >= 0.05:
+            # A Metropolis chain's autocorrelation time follows from its acceptance rate. This
+            # bounds that of a random walk on a normal target, with room to spare.
+            time = 1.5 * parameters**2 * (1.5 / (1 - repeats) + 0.4 / repeats**2)
+            worth = min(worth, tally.size / copies / time)
+        return Trust("shuffled", max(1.0, worth), UNKNOWN_ESS)
     worth, p_value = _worth_by_unevenness(tally, target_ess)
     # Unevenness may also be the student's error, and untied draws would show a chain's repeats.
     to_fail = max(worth, _LEAST_UNEVEN_ESS) if tally.tied and p_value < 0.05 else np.inf
-    return Trust("shuffled", worth, to_fail) if p_value < 1e-4 else Trust(to_fail=to_fail)
+    return (
+        Trust("shuffled", worth, to_fail)
+        if p_value < 1e-4
+        else Trust(to_fail=to_fail, suspect=to_fail < np.inf)
+    )
+
+
+def _copies(tally: Tally) -> int:
+    """The factor that all the counts share, unless they might share it by chance."""
+    factor = int(np.gcd.reduce(tally.counts[:1000]))
+    return factor if (len(tally.counts) - 1) * np.log10(factor) > 5 else 1
 
 
 def _repeat_share(tally: Tally) -> float:
     """The share of draws that repeat another, beyond what a finite number of digits explains."""
-    if tally.tied or tally.size < 20:
+    if tally.tied or tally.size < 20 or len(tally.values) > tally.size - 8:
         return 0.0
-    counts = tally.counts[tally.chance_free()]
+    counts = tally.counts[tally.telling]
     repeats = int(counts.sum()) - len(counts)
     # On a thinly filled grid, two gaps in a row are equal about as often as two draws are.
     gaps = np.diff(tally.values)

@@ -26,6 +26,9 @@ LARGEST_MEANS = np.array([0.125, 0.2, 0.2])
 LARGEST_LINEAR = 0.2
 LARGEST_CURVED = 0.3
 _CONFIDENCE = 1.28
+_CLOSE_DISTANCE = 0.025
+_HARMLESS_BUMP = 0.005
+_BUMP_BY_CHANCE = 33  # χ² with 11 degrees of freedom exceeds this once in 2,000 times
 
 # How a joint target's ALPHA is shared.
 _MARGINS, _LINEAR, _CURVED = 0.5, 0.35, 0.15
@@ -96,14 +99,20 @@ def _margin(
     band = np.sqrt(np.log(2 / level) / (2 * sizes.to_fail(np.array(column.ess))))
     error = float(band / -ndtri(level / 2))
     threshold = HARMLESS_DISTANCE - error * stdtrit(freedom, level / 2)
-    excess = max(_excess(averages, sizes).max(), (distance - HARMLESS_DISTANCE) / error)
+    # Features that are off while the CDF is close point to a far tail. Chains visit those in rare,
+    # long stays, which no effective size shows until one has happened.
+    doubt = 2 if distance < _CLOSE_DISTANCE else 1
+    excess = max(_excess(averages, sizes).max() / doubt, (distance - HARMLESS_DISTANCE) / error)
     p_value = _p_value(excess, freedom, share)
 
     proven = (
         sizes.own(averages.ess)[0] >= LEAST_ESS
         and sizes.own(np.array(column.ess)) / column.unseen >= LEAST_ESS / 3
+        and margin.ess >= LEAST_ESS
         and distance <= LARGEST_DISTANCE
-        and _is_plausible(averages, sizes)
+        and column.tally.histogram_distance()
+        <= _HARMLESS_BUMP + _BUMP_BY_CHANCE / sizes.to_pass(np.array(column.ess))
+        and _is_plausible(averages, sizes, doubt)
         and (_upper_bounds(averages, sizes) <= LARGEST_MEANS).all()
     )
     status = _outcome(p_value < ALPHA, bool(proven))
@@ -158,10 +167,11 @@ def _excess(averages: Averages, sizes: _Sizes) -> Floats:
     return (np.abs(averages.mean) - HARMLESS_MEAN) / _errors(averages, sizes.to_fail(averages.ess))
 
 
-def _is_plausible(averages: Averages, sizes: _Sizes) -> bool:
+def _is_plausible(averages: Averages, sizes: _Sizes, doubt: float) -> bool:
     """Draws that were spared a fail by doubt of their effective size cannot pass on that size."""
     errors = _errors(averages, sizes.to_pass(averages.ess))
-    return bool(np.all(np.abs(averages.mean) - HARMLESS_MEAN <= 4 * errors))
+    allowed = 3.5 * errors if sizes.measures.trust.suspect else HARMLESS_MEAN + 4 * doubt * errors
+    return bool(np.all(np.abs(averages.mean) <= allowed))
 
 
 def _upper_bounds(averages: Averages, sizes: _Sizes) -> Floats:

@@ -23,6 +23,7 @@ _FROM_OWN = 2.0  # a subset of the draws that we did not think of, or a smoothed
 _FROM_OWN_OR_CONFUSED = 3.0
 _FROM_MISTAKE = 3.5
 
+_ABSURD = 1e150  # larger numbers overflow, and count as infinite
 _LEVELS = (0.9, 0.94, 0.89, 0.95, 0.99, 0.975, 0.98, 0.8, 0.68, 0.5)
 
 Mistakes = Mapping[str, Callable[[], Target | Floats]]
@@ -67,7 +68,7 @@ class _Answer:
         if self.statistic.kind == "mean":
             rows = x[None] / (x.std() or 1.0)
         else:
-            cuts = [self.statistic.above] if self.statistic.kind == "probability" else self.own
+            cuts = self.own if self.statistic.above is None else [self.statistic.above]
             rows = np.array([x <= cut for cut in cuts], dtype=float)
         return min(ess, float(average(rows).ess.min()))
 
@@ -112,6 +113,7 @@ def judge_summary(
 ) -> SummaryVerdict:
     """`closed_form` lets the exact value pass without draws. `mistakes` are built lazily."""
     given = np.sort(np.asarray(given, dtype=float).ravel())
+    given = np.where(np.abs(given) > _ABSURD, np.inf, given)
     measured = draws if draws is not None and draws.parameters else None
     answer = _Answer(given, statistic, parameter, target.margins[parameter], measured)
     verdict = _evidence(answer, draws)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from grader.answers.values import Floats
@@ -29,7 +30,7 @@ def from_distribution(distribution: Any) -> Margin:
             raise GraderError(
                 "The target's parameters must be single numbers within their allowed range."
             )
-        if hasattr(distribution, "pmf") and distribution.pmf(median) > 0:
+        if _is_discrete(distribution):
             knots, heights = _values(distribution, ppf)
             return discrete(knots, heights, *map(float, distribution.support()))
         knots, cumulative = _knots(distribution.cdf, ppf)
@@ -89,6 +90,12 @@ def from_draws(draws: Floats, weights: Floats | None = None) -> Margin:
     return Margin(knots, cumulative, heights, False, *_moments(values, p), mode)
 
 
+def _is_discrete(distribution: Any) -> bool:
+    if hasattr(distribution, "icdf"):  # all of the newer kind have a pmf, and not all can run it
+        return any(kind.__name__ == "DiscreteDistribution" for kind in type(distribution).__mro__)
+    return hasattr(distribution, "pmf")
+
+
 def _values(distribution: Any, ppf: Callable[[float], Any]) -> tuple[Floats, Floats]:
     """A discrete distribution's values and their probabilities."""
     start = float(ppf(1e-12))
@@ -97,7 +104,7 @@ def _values(distribution: Any, ppf: Callable[[float], Any]) -> tuple[Floats, Flo
         return family.xk + (distribution.support()[0] - family.xk[0]), family.pk
     size = 256
     while True:
-        values = start + np.arange(size)
+        values = start + np.arange(size, dtype=np.float64)
         p = np.asarray(distribution.pmf(values), dtype=float)
         if p.sum() > 1 - 1e-7 or (size >= _MAX_VALUES and p.sum() > 0.999):
             return values, p
@@ -127,18 +134,18 @@ def _knots(cdf: Callable[[Floats], Any], ppf: Callable[[Floats], Any]) -> tuple[
         rough &= (starts < middles) & (middles < ends)
         if not rough.any():
             break
-        starts, ends = (
-            np.append(starts[rough], middles[rough]),
-            np.append(middles[rough], ends[rough]),
-        )
-        at_starts, at_ends = (
-            np.append(at_starts[rough], found[rough]),
-            np.append(found[rough], at_ends[rough]),
-        )
+        starts, ends = _split(starts, middles, ends, rough)
+        at_starts, at_ends = _split(at_starts, found, at_ends, rough)
     x, first = np.unique(x, return_index=True)
     p = np.maximum.accumulate(p[first])
     p[0], p[-1] = 0, 1
     return x, p
+
+
+def _split(
+    starts: Floats, middles: Floats, ends: Floats, which: NDArray[np.bool_]
+) -> tuple[Floats, Floats]:
+    return np.append(starts[which], middles[which]), np.append(middles[which], ends[which])
 
 
 def _halves(starts: Floats, ends: Floats) -> Floats:

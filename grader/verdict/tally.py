@@ -1,6 +1,7 @@
 """One parameter's draws, counted by value and placed on the target's probability scale."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,13 +42,31 @@ class Tally:
         before = reached - self.counts / self.size
         return float(max(np.abs(reached - self.high).max(), np.abs(before - self.low).max()))
 
+    def histogram_distance(self) -> float:
+        """The χ² distance over twelve bins, which sees a local bump better than the CDF does."""
+        cuts = np.unique(self.positions([i / 12 for i in range(1, 12)]))
+        found = np.diff(np.cumsum(self.counts)[cuts] / self.size, prepend=0, append=1)
+        expected = np.diff(self.high[cuts], prepend=0, append=1)
+        return float(np.sum(2 * (found - expected) ** 2 / np.maximum(found + expected, 1e-9)))
+
     def positions(self, q: list[float]) -> NDArray[np.intp]:
         """Where among the values the draws' quantiles lie."""
         return np.searchsorted(np.cumsum(self.counts), np.multiply(q, self.size))
 
-    def chance_free(self) -> NDArray[np.bool_]:
-        """Values that two independent draws would hardly ever share."""
-        return (self.high - self.low) * self.size < 0.1
+    @cached_property
+    def telling(self) -> NDArray[np.bool_]:
+        """The values whose repeats tell of rejected moves or of copying.
+
+        Not those that independent draws would share, nor a pile on one point, as clipping makes.
+        """
+        piled = self.counts > self.size / 50
+        if piled.any():
+            piled &= (self.counts > 50 * np.median(self.counts)) & (len(self.values) >= 100)
+        return ((self.high - self.low) * self.size < 0.1) & ~piled
+
+    @cached_property
+    def moves(self) -> int:
+        return int(np.count_nonzero(self.index[1:] != self.index[:-1]))
 
 
 def tally(draws: Floats, margin: Margin) -> Tally:

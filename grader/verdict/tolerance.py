@@ -54,14 +54,14 @@ def error(statistic: Statistic, margin: Margin, ess: float) -> Floats:
         case "probability":
             return np.array([unit(statistic, margin) / np.sqrt(ess)])
         case "mode":
-            return np.array([0.8 * margin.scale * ess**-0.25])
+            return np.array([0.8 * unit(statistic, margin) * ess**-0.25])
     q = estimators.levels(statistic)
     step = np.sqrt(q * (1 - q) / ess)
     if statistic.kind == "hpd":  # its place, unlike its mass, settles only as the cube root
         q = margin.cdf(margin.hpd(statistic.level))
         step = step + 0.03 * ess ** (-1 / 3)
     ends = margin.ppf(np.clip([q - step, q + step], 1e-3, 1 - 1e-3))
-    return np.asarray(ends[1] - ends[0]) / 2
+    return np.asarray((ends[1] - ends[0]) / 2)
 
 
 def departure(

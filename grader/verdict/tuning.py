@@ -23,7 +23,7 @@ def acceptance_rate(trial: Trial) -> float | None:
     tallies = [column.tally for column in trial.measures.columns if not column.tally.tied]
     if not tallies or not trial.measures.in_sequence or trial.size < 2:
         return None
-    rate = min(np.count_nonzero(np.diff(tally.index)) for tally in tallies) / (trial.size - 1)
+    rate = min(tally.moves for tally in tallies) / (trial.size - 1)
     return float(rate) if rate < 1 else None
 
 

@@ -11,14 +11,14 @@ from grader.verdict.rule import LEAST_ESS
 from grader.verdict.summary_words import explain_summary
 
 # These say all there is to say: a distance or an effective size would only distract.
-_SELF_EVIDENT = ("nan-in-chain", "stuck", "outside-support", "not-converged")
+_SELF_EVIDENT = ("nan-in-chain", "stuck", "outside-support", "not-converged", "coarse-draws")
 
 
 def explain(verdict: Verdict | SummaryVerdict) -> Explanation:
     if isinstance(verdict, SummaryVerdict):
         return explain_summary(verdict)
     generic = GENERIC_MISTAKES.get(verdict.mistake or "")
-    flags = ()
+    flags: tuple[Message, ...] = ()
     if verdict.looks_independent:
         flags = (
             say(

@@ -35,8 +35,22 @@ def target(assignment, function):
         ("swedish-fish", 0, "swedish-fish", "posterior", TOO_FEW, None),
         ("swedish-fish", 0, "swedish-fish", "predictive", TOO_FEW, "plug_in_mean"),
         ("random-effects-marginal", 0, "random-effects", "prior_sd_1", TOO_FEW, "posterior"),
-        ("random-effects-augmented", 0, "random-effects", "tied_posterior_sd_1", TOO_FEW, "posterior"),
-        ("random-effects-marginal-text-prior", 0, "random-effects", "posterior", ENOUGH, "prior_sd_1"),
+        (
+            "random-effects-augmented",
+            0,
+            "random-effects",
+            "tied_posterior_sd_1",
+            TOO_FEW,
+            "posterior",
+        ),
+        (
+            "random-effects-marginal-text-prior",
+            0,
+            "random-effects",
+            "posterior",
+            ENOUGH,
+            "prior_sd_1",
+        ),
     ],
 )
 def test_a_real_chain_fits_its_own_target_and_fails_against_another(
