@@ -133,8 +133,8 @@ def _may_be_called(student: Student, name: str) -> bool:
     """Moodle may put a username or a group before the name, or hide the name."""
     if not student.participant or not student.name:
         return True
-    own = set(words(student.name))
-    return own <= set(words(name)) or _key(name) in (_key(student.name), _key(student.participant))
+    is_alike = not set(words(student.name)).isdisjoint(words(name))
+    return is_alike or _key(name) in (_key(student.name), _key(student.participant))
 
 
 def _time(text: str) -> datetime | None:
