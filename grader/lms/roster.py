@@ -83,14 +83,18 @@ class Roster:
         yield self._called(parts)
         yield self._called(words(work.name))
         runs = ((i, j) for j in range(len(parts) + 1) for i in range(j))
-        yield {
-            student
+        named = [
+            {
+                student
+                for student in self._called(parts[i:j])
+                # `ana_silva` is not the student whose login is `silva`, if another is called Ana.
+                if self._name_words.intersection(parts[:i] + parts[j:]) <= set(words(student.name))
+            }
             for i, j in runs
             if len("".join(parts[i:j])) > 3
-            for student in self._called(parts[i:j])
-            # `ana_silva` is not the student whose login is `silva`, if another is called Ana.
-            if not self._name_words.intersection(parts[:i] + parts[j:]) - set(words(student.name))
-        }
+        ]
+        if any(named):
+            yield set.intersection(*filter(None, named))
 
     def _called(self, parts: list[str]) -> set[Student]:
         keys = _key(" ".join(parts)), " ".join(sorted(parts))
