@@ -56,13 +56,15 @@ def take_in(out: OutputFolder, hand_in: HandIn, assignment: Assignment) -> Store
     students = identities(submissions, roster)
     exposed = [out.path, *hand_in.paths]
     notes += check_class(assignment, hand_in.settings.secret_file, submissions, students, exposed)
+    completed = roster.apply(submissions) if roster else submissions
+    notes += hand_in.late.notes(completed) if hand_in.late else ()
     for id in gone:
         out.page(id).unlink(missing_ok=True)
     stored = StoredClass(
         settings=hand_in.settings,
         entries=tuple(
             _entry(submission, hand_in.late, students.get(submission.id))
-            for submission in (roster.apply(submissions) if roster else submissions)
+            for submission in completed
         ),
         absent=roster.absent(submissions) if roster else (),
         notes=tuple(notes),
