@@ -48,7 +48,6 @@ def check(
     Exits with 0 if every automatic question passes, 1 if one does not, 2 if it cannot be graded.
     """
     from grader.grading.single import check_notebook
-    from grader.platforms.digest import digest, not_graded
     from grader.platforms.outputs import Outputs
 
     annotations = (sys.stderr if json else sys.stdout) if github else None
@@ -56,10 +55,14 @@ def check(
     try:
         checked = check_notebook(notebook, assignment, lang, options.limits(timeout, memory))
     except Exception as error:
+        from grader.platforms.digest import not_graded
+
         # CI reads the reports, not the log, and must not find an earlier run's.
         reason = str(error) if isinstance(error, GraderError | OSError) else repr(error)
         outputs.write(not_graded(notebook.stem, reason, lang or DEFAULT_LANG))
         raise
+    from grader.platforms.digest import digest  # Only now, or the kernel would start later.
+
     if json:
         _print_record(checked)
     else:

@@ -10,6 +10,8 @@ from grader.cli.repo import Apt, KernelOption, With
 from grader.errors import GraderError
 from grader.files import write_whole
 
+_LEAST_MEMORY = 768 * 2**20
+
 
 def gradescope(
     assignment: options.AssignmentArgument,
@@ -19,12 +21,15 @@ def gradescope(
     kernel: KernelOption = "python",
     lang: options.Lang = None,
     reveal: options.RevealOption = "hints",
-    minutes: Annotated[
-        float, typer.Option(min=1, max=40, help="The time limit that is set on Gradescope.")
-    ] = 10,
-    megabytes: Annotated[
-        int, typer.Option(min=768, help="The memory limit that is set on Gradescope.")
-    ] = 768,
+    timeout: Annotated[
+        int, typer.Option(min=60, max=2400, metavar="SECONDS", help="As set on Gradescope.")
+    ] = 600,
+    memory: Annotated[
+        int | None,
+        typer.Option(
+            parser=options._size, metavar="SIZE", help="As set on Gradescope.  [default: 768M]"
+        ),
+    ] = None,
     python: With = None,
     apt: Apt = None,
 ) -> None:
@@ -37,14 +42,16 @@ def gradescope(
 
     if out.suffix.lower() != ".zip":
         raise GraderError(f"{out} is not a zip's name. Try `-o {out / 'autograder.zip'}`.")
+    if memory and memory < _LEAST_MEMORY:
+        raise GraderError("The autograder needs 768M or more. Raise the limit on Gradescope.")
     loaded = load(assignment)
     settings = Settings(
         assignment=f"assignment/{loaded.name}",
         kernel=kernel,
         lang=lang,
         reveal=reveal,
-        minutes=minutes,
-        memory=megabytes * 2**20,
+        seconds=timeout,
+        memory=memory or _LEAST_MEMORY,
     )
     write_whole(out, autograder_zip(loaded, settings, Libraries(python or (), apt or ()), out))
     automatic = automatic_points(loaded)

@@ -1,19 +1,23 @@
-"""Everything that `grader check` may be asked to write."""
+"""Everything that `grader check` may be asked to write.
+
+It is loaded before the kernel starts, which must not wait for the writers' imports.
+"""
+
+from __future__ import annotations
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from grader.errors import GraderError
 from grader.files import write_whole
-from grader.grading.single import Checked
 from grader.platforms.classroom50.result import identity, result_json
-from grader.platforms.digest import Digest
-from grader.platforms.github import commands
-from grader.platforms.junit import junit_xml
-from grader.platforms.markdown import markdown
 from grader.report.reveal import Reveal
+
+if TYPE_CHECKING:
+    from grader.grading.single import Checked
+    from grader.platforms.digest import Digest
 
 _WORK = (".ipynb", ".rmd", ".qmd", ".py", ".r")
 
@@ -41,6 +45,10 @@ class Outputs:
             identity(os.environ)
 
     def write(self, digest: Digest, checked: Checked | None = None) -> None:
+        from grader.platforms.github import commands
+        from grader.platforms.junit import junit_xml
+        from grader.platforms.markdown import markdown
+
         if self.junit:
             write_whole(self.junit, junit_xml(digest))
         if self.markdown:

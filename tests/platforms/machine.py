@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -23,3 +25,13 @@ def environment(folder):
     ours = ("GITHUB_", "PYTHON", "VIRTUAL_ENV")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return inherited | {"PATH": f"{folder}/bin:{os.environ['PATH']}", "UV_COMPILE_BYTECODE": "0"}
+
+
+def environment_without_uv(folder):
+    """As on the services, where the scripts must fetch it with pip."""
+    variables = environment(folder)
+    python = shutil.which("python3", path=Path(sys.base_prefix, "bin"))
+    if python and subprocess.run([python, "-m", "pip", "-V"], capture_output=True).returncode == 0:
+        (folder / "bin/python3").symlink_to(python)
+        variables["PATH"] = f"{folder}/bin:/usr/bin:/bin:{Path(shutil.which('Rscript')).parent}"
+    return variables

@@ -47,7 +47,7 @@ RUNS_AWAY = "kept = []\nwhile True:\n    kept.append(np.ones(4_000_000))"
 
 class Container:
     def __init__(self, folder):
-        self.root, self._environment = folder / "autograder", machine.environment(folder)
+        self.root, self._environment = folder / "autograder", machine.environment_without_uv(folder)
         grader("gradescope", "exponential", "--kernel", "r", "-o", folder / "autograder.zip")
         with zipfile.ZipFile(folder / "autograder.zip") as archive:
             archive.extractall(self.root / "source")
@@ -61,6 +61,17 @@ class Container:
     def submit(self, *cells):
         shutil.rmtree(self.root / "submission", ignore_errors=True)
         return write_notebook(self.root / "submission/Copy of hw (1).ipynb", *cells)
+
+    @contextlib.contextmanager
+    def edited(self, file, old, new):
+        path = self.root / file
+        text = path.read_text(encoding="utf-8")
+        assert old in text
+        path.write_text(text.replace(old, new), encoding="utf-8")
+        try:
+            yield
+        finally:
+            path.write_text(text, encoding="utf-8")
 
     def run(self, before=None):
         """The results, and the most memory that all its processes held at once."""
@@ -114,6 +125,18 @@ def test_a_notebook_reaches_neither_results_nor_source_and_keeps_within_memory(c
     assert 350 < peak < 768
 
 
+def test_a_notebook_that_never_ends_is_stopped_in_time_and_keeps_its_points(container):
+    container.submit(RIGHT, "import time\nwhile True:\n    time.sleep(0.1)")
+    with container.edited("source/settings.json", '"seconds": 600', '"seconds": 12'):
+        results, _ = container.run()
+    assert (results["score"], results["extra_data"]) == (18, {"status": "timeout"})
+
+
+def test_a_notebook_with_its_own_data_is_not_graded_on_the_shared_ones(container):
+    container.submit("# <!-- own data: 0123456789 -->", RIGHT)
+    assert "score" not in container.run()[0]
+
+
 def test_a_file_that_is_no_notebook_earns_a_zero_with_its_reason(container):
     container.submit().write_text('{"cells": [{"source": "a_m')
     results, _ = container.run()
@@ -131,13 +154,8 @@ def test_a_file_that_is_no_notebook_earns_a_zero_with_its_reason(container):
 )
 def test_our_own_failure_leaves_a_valid_report_without_a_score(container, file, old, new):
     container.submit(RIGHT)
-    path = container.root / file
-    text = path.read_text(encoding="utf-8")
-    path.write_text(text.replace(old, new), encoding="utf-8")
-    try:
+    with container.edited(file, old, new):
         results, _ = container.run()
-    finally:
-        path.write_text(text, encoding="utf-8")
     assert not any("score" in part for part in (results, *results["tests"]))
     assert "not a zero" in results["output"]
 

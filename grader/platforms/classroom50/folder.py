@@ -28,8 +28,8 @@ def write_autograder(
     )
     if sum(map(len, files.values())) > MAX_BYTES:
         raise GraderError(
-            f"{bundle.targets.name} and the wheel exceed the {MAX_BYTES // 2**20} MB that Classroom "
-            "50 fetches. Make the data smaller, or grade with the workflow of `grader repo`."
+            f"{bundle.targets.name} and the wheel exceed the {MAX_BYTES // 2**20} MB that "
+            "Classroom 50 fetches. Use less data, or grade with the workflow of `grader repo`."
         )
     for name, content in files.items():
         write_whole(folder / name, content)

@@ -1,11 +1,16 @@
 """Classroom 50's `result.json`, version 1."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from grader.errors import GraderError
-from grader.platforms.digest import Digest
+
+if TYPE_CHECKING:
+    from grader.platforms.digest import Digest
 
 SCALE = 100
 """Its scores are whole numbers, so they count hundredths of a point."""

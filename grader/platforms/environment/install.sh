@@ -21,10 +21,14 @@ mapfile -t packages < <(grep -v -E '^\s*(#|$)' "$here/apt.txt")
 if [ "${#packages[@]}" -gt 0 ]; then apt_install "${packages[@]}"; fi
 
 if ! uv=$(command -v uv); then
-    python3 -m pip --version > /dev/null || apt_install python3-pip
+    pip=(python3 -m pip)
+    if ! "${pip[@]}" --version > /dev/null 2>&1; then
+        apt_install python3-pip
+        pip=(/usr/bin/python3 -m pip)
+    fi
     tools=$(mktemp -d)
     trap 'rm -rf "$tools"' EXIT
-    python3 -m pip install --quiet --target "$tools" uv==0.14.0
+    "${pip[@]}" install --quiet --target "$tools" uv==0.14.0
     uv=$tools/bin/uv
 fi
 

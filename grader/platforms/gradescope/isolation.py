@@ -11,8 +11,7 @@ import pwd
 import resource
 import stat
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -23,22 +22,18 @@ from grader.execute.job import Job
 from grader.execute.run import Run
 from grader.execute.runner import Runner
 from grader.execute.storage import dump_run, load_run
-from grader.submissions.submission import Notebook
 
 _PR_SET_NO_NEW_PRIVS = 38
 _MAX_TASKS = 512
 _MAX_RUN_BYTES = 2**30
 
 
-@contextmanager
-def isolated_kernels(
-    secrets: Sequence[Path], expected: Sequence[Notebook]
-) -> Iterator[Callable[[Job], Run]]:
+def run_isolated(job: Job, secrets: Sequence[Path]) -> Run:
+    """No kernel outlives the call, which leaves the container's memory to the judging."""
     problem = confinement_problem()
     if problem is None:
-        with Runner(confined=True, hidden=secrets, expected=expected) as runner:
-            yield runner.run
-        return
+        with Runner(confined=True, hidden=secrets, expected=[job.notebook]) as runner:
+            return runner.run(job)
     if os.geteuid() != 0:
         raise GraderError(f"{problem} Without it, the autograder must run as root.")
     print(f"{problem} The notebook runs as the user nobody.", flush=True)
@@ -47,7 +42,7 @@ def isolated_kernels(
     for path in (*secrets, *solutions):
         if path.exists():
             path.chmod(path.stat().st_mode & ~(stat.S_IRWXG | stat.S_IRWXO))
-    yield _run_as_nobody
+    return _run_as_nobody(job)
 
 
 def _run_as_nobody(job: Job) -> Run:

@@ -8,16 +8,18 @@ from grader.assignment import notebooks
 from grader.assignment.assignment import Assignment
 from grader.assignment.folder import load
 from grader.errors import GraderError
+from grader.execute.job import Job
+from grader.execute.run import Run
 from grader.files import write_whole
 from grader.grading.single import Checked
 from grader.grading.step import Step, language_of
 from grader.i18n import DEFAULT_LANG
 from grader.platforms.digest import digest
-from grader.platforms.gradescope.isolation import isolated_kernels
+from grader.platforms.gradescope.isolation import run_isolated
 from grader.platforms.gradescope.results import graded_results
 from grader.platforms.gradescope.settings import FILE, Settings
+from grader.platforms.gradescope.sizes import within_size
 from grader.submissions import read_submission
-from grader.submissions.submission import Submission
 from grader.variation.own_data import stamp_in
 
 _SOURCE = Path("source")
@@ -25,47 +27,52 @@ _RESULTS = Path("results/results.json")
 _INSTALLATION = "grader"
 
 
-def grade_submission(settings: Settings) -> None:
-    try:
-        assignment = load(_SOURCE / settings.assignment)
-        with tempfile.TemporaryDirectory() as scratch:
-            submission = read_submission(
-                Path("submission"),
-                Path(scratch),
-                assignment=assignment.name,
-                answer_names=list(assignment.questions),
-            )
-            if stamp_in(submission.notebook):
-                raise GraderError(
-                    "This notebook was handed out with its student's own data, which this "
-                    "autograder lacks. Export the submissions and use `grader grade`."
-                )
-            checked = _grade(submission, assignment, settings)
-    except GraderError as error:
-        # The cause may quote the assignment's source, so it goes to the log that staff alone see.
-        sys.exit(f"Error: {error}")
+def grade_submission(assignment: Assignment, settings: Settings) -> None:
+    checked = _grade(Path("submission"), assignment, settings)
     write_whole(_RESULTS, graded_results(checked, settings.reveal))
 
 
-def rehearse(settings: Settings) -> None:
-    """Grade the worked solution, or else the starter, under the limits that students get."""
-    assignment = load(_SOURCE / settings.assignment)
+def rehearse(assignment: Assignment, settings: Settings) -> None:
+    """Grade the worked solution, or else the starter, just as a student's."""
     is_solved = settings.kernel in assignment.solutions
     make = notebooks.solved if is_solved else notebooks.starter
-    notebook = make(assignment, settings.kernel, DEFAULT_LANG)
-    told = digest(_grade(Submission("sample", "", "", notebook), assignment, settings), "reference")
-    print(told.text, *(mishap.text for mishap in told.mishaps), sep="\n")
-    if told.outcome == "not_graded" or (is_solved and told.outcome != "passed"):
-        sys.exit("Error: the worked solution does not pass in this image, for the reason above.")
+    text = notebooks.to_ipynb(make(assignment, settings.kernel, DEFAULT_LANG))
+    with tempfile.TemporaryDirectory() as folder:
+        write_whole(Path(folder, "sample.ipynb"), text)
+        told = digest(_grade(Path(folder), assignment, settings), "reference")
+    print(told.text, *(mishap.text for mishap in told.mishaps), sep="\n\n")
+    if told.outcome not in (("passed",) if is_solved else ("passed", "failed")):
+        raise GraderError("This image cannot grade the assignment, for the reason above.")
 
 
-def _grade(submission: Submission, assignment: Assignment, settings: Settings) -> Checked:
+def _grade(folder: Path, assignment: Assignment, settings: Settings) -> Checked:
     secrets = [path for path in Path.cwd().iterdir() if path.name != _INSTALLATION]
-    with isolated_kernels(secrets, [*filter(None, [submission.notebook])]) as execute:
+
+    def execute(job: Job) -> Run:
+        return within_size(run_isolated(job, secrets), settings.max_numbers)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        submission = read_submission(
+            folder, Path(scratch), assignment=assignment.name, answer_names=assignment.questions
+        )
+        if stamp_in(submission.notebook):
+            raise GraderError(
+                "This notebook was handed out with its student's own data, which this autograder "
+                "lacks. Export the submissions and use `grader grade`."
+            )
         graded = Step(assignment, execute, settings.limits, settings.lang).grade(submission)
     return Checked(graded, assignment, language_of(submission, settings.lang))
 
 
-if __name__ == "__main__":
+def main() -> None:
+    settings = Settings.model_validate_json((_SOURCE / FILE).read_bytes())
     action = rehearse if "--rehearse" in sys.argv else grade_submission
-    action(Settings.model_validate_json((_SOURCE / FILE).read_bytes()))
+    try:
+        action(load(_SOURCE / settings.assignment), settings)
+    except GraderError as error:
+        # The cause may quote the assignment's source, so it goes to the log that staff alone see.
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -8,8 +8,10 @@ from grader.submissions.submission import Kernel
 
 FILE = "settings.json"
 
-OWN_MEMORY = 320 * 2**20
-"""For the grader, and for a kernel with the scientific libraries loaded."""
+OWN_MEMORY = 384 * 2**20
+"""For the grader, Gradescope's harness, and a kernel with the scientific libraries loaded."""
+_BYTES_PER_NUMBER = 400
+"""Judging an answer takes over half of this at its peak."""
 _GRACE_SECONDS = 20
 
 
@@ -19,19 +21,24 @@ class Settings(BaseModel, frozen=True):
     kernel: Kernel
     lang: str | None
     reveal: Reveal
-    minutes: float
+    seconds: int
     memory: int
     """These two are the container's limits, as set on Gradescope."""
 
     @property
     def deadline(self) -> int:
         """Seconds after which the grader is ended, so that Gradescope need not end it."""
-        return round(60 * self.minutes) - _GRACE_SECONDS
+        return self.seconds - _GRACE_SECONDS
 
     @property
     def limits(self) -> Limits:
         # On half a processor a quarter of the time takes half of it. The cells after a stopped one
         # take half as much again, and the rest is for loading and judging.
-        seconds = 60 * self.minutes / 4
+        seconds = self.seconds / 4
         # A kernel may overshoot its memory limit by a quarter before it is refused more.
         return Limits(seconds, (self.memory - OWN_MEMORY) * 4 // 5)
+
+    @property
+    def max_numbers(self) -> int:
+        """In one answer."""
+        return round(self.memory // _BYTES_PER_NUMBER, -5)
