@@ -57,13 +57,13 @@ def _location_and_spread(
     least = max(1.2 / np.sqrt(evidence.ess), 0.02, max(by_shift, by_spread) / 3)
     notes = []
     if by_shift > least and evidence.shift > 0:
-        notes.append(say("The draws of `{name}` are too high on the whole.", name=name))
+        notes.append(say("On the whole, `{name}` comes out too high.", name=name))
     elif by_shift > least:
-        notes.append(say("The draws of `{name}` are too low on the whole.", name=name))
+        notes.append(say("On the whole, `{name}` comes out too low.", name=name))
     if by_spread > least and evidence.spread > 1:
-        notes.append(say("The draws of `{name}` are too spread out.", name=name))
+        notes.append(say("The spread of `{name}` is too wide.", name=name))
     elif by_spread > least:
-        notes.append(say("The draws of `{name}` are not spread out enough.", name=name))
+        notes.append(say("The spread of `{name}` is too narrow.", name=name))
 
     median = margin.ppf(0.5)
     moved = median + (tally.values - median - evidence.shift * margin.scale) / evidence.spread

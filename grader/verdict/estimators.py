@@ -66,6 +66,18 @@ def is_estimate(given: Floats, slack: Floats, statistic: Statistic, x: Floats) -
     return bool(np.all(np.abs(given - estimate(statistic, x, False)) <= slack))
 
 
+def may_be_estimate(given: Floats, slack: Floats, statistic: Statistic, x: Floats) -> bool:
+    """A count that rules out most unsorted draws at less cost than sorting them."""
+    if statistic.kind in ("mean", "probability"):
+        return is_estimate(given, slack, statistic, x)
+    least = np.array([np.count_nonzero(x < end) for end in given - slack])
+    most = np.array([np.count_nonzero(x <= end) for end in given + slack])
+    if statistic.kind == "hpd":
+        return bool(least[1] - most[0] - 4 <= statistic.level * len(x) <= most[1] - least[0] + 4)
+    at = levels(statistic) * len(x)
+    return bool(np.all((least - 4 <= at) & (at <= most + 4)))
+
+
 def usual_subsets(verdict: Verdict, parameter: int) -> Iterator[Floats]:
     """The draws that were judged, and those that were handed in. Each is sorted."""
     chains = [chain[:, parameter] for chain in verdict.given]
@@ -85,10 +97,10 @@ def other_subsets(verdict: Verdict, parameter: int) -> Iterator[Floats]:
     for start, step in choices:
         kept = [chain[start::step] for chain in chains]
         if start <= 0.6 * longest and sum(map(len, kept)) >= _FEWEST_DRAWS:
-            yield np.sort(np.concatenate(kept))
+            yield np.concatenate(kept)
     for chain in chains[: 8 if len(chains) > 1 else 0]:
         if len(chain) >= verdict.burn_in + _FEWEST_DRAWS:
-            yield np.sort(chain[verdict.burn_in :])
+            yield chain[verdict.burn_in :]
 
 
 def commonest(x: Floats) -> float:

@@ -20,7 +20,7 @@ GENERIC_MISTAKES = {
         ),
     ),
     "stuck": GenericMistake(
-        say("The chain is stuck"),
+        say("The sampler does not move"),
         say(
             "Check the acceptance step: a log ratio is compared with the log of a uniform number, "
             "and an accepted proposal replaces the current value. Then check the size of the "

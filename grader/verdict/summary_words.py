@@ -34,8 +34,8 @@ def _findings(verdict: SummaryVerdict) -> Iterator[Message]:
         )
     elif verdict.status == "inconclusive":
         yield say(
-            "Your answer, {given}, agrees with your draws, but they cannot yet show that it is "
-            "right. It will be settled when they are.",
+            "Your answer, {given}, agrees with your draws, but those are inconclusive. Settle "
+            "the draws, and compute it again.",
             given=given,
         )
     else:

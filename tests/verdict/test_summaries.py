@@ -140,6 +140,8 @@ def test_the_share_of_wins_is_a_mean():
     draws = judged(wins, target, independent=True)
     for value, status in [(wins.mean(), "pass"), (0.09, "pass"), (1 / 19, "fail"), (0, "fail")]:
         assert judge(value, "mean", draws, target).status == status
+    rarer = {"joint": lambda: as_target(stats.bernoulli(1 / 99))}
+    assert judge(0.00985, "mean", draws, target, mistakes=rarer).mistake == "joint"
     assert judge(100 * wins.mean(), "mean", draws, target).mistake == "percent-for-fraction"
 
 
