@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from grader.errors import GraderError
 from grader.execute.confine.support import confinement_problem
 from grader.execute.launch.launcher import SCRATCH_PREFIX
 from grader.execute.runner import Runner
@@ -122,6 +123,13 @@ def test_a_launcher_that_cannot_start_gives_its_reason_and_no_grade(temp, monkey
     with Runner(confined=False) as runner:
         run = runner.run(job("a = 1"))
     assert run.status == "not_graded" and "absent_module" in str(run.problem)
+    assert list(temp.iterdir()) == []
+
+
+def test_an_interpreter_that_cannot_be_started_leaves_no_folder(temp, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(temp / "absent"))
+    with pytest.raises(GraderError, match="absent"), Runner(confined=False):
+        pass
     assert list(temp.iterdir()) == []
 
 

@@ -41,17 +41,21 @@ class Launcher:
         self.scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=temp)).resolve()
         self.forks = fork
         self._lock = threading.Lock()
-        # Its own session keeps it from the terminal's signals: it must outlive us to clean up.
-        self._process = subprocess.Popen(
-            python_command("grader.execute.launch.server"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=self.scratch.anchor,
-            env=installation.environment() | installation.home_variables(self.scratch),
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        try:
+            # Its own session keeps the terminal's signals off: it must outlive us to clean up.
+            self._process = subprocess.Popen(
+                python_command("grader.execute.launch.server"),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=self.scratch.anchor,
+                env=installation.environment() | installation.home_variables(self.scratch),
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError:
+            remove_tree(self.scratch)
+            raise
         secrets = [str(path.resolve()) for path in hidden]
         self._send(scratch=str(self.scratch), confined=confined, fork=fork, hidden=secrets)
         self._send(do="warm", modules=warm)
