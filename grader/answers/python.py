@@ -5,7 +5,7 @@ This runs inside students' kernels too, so it knows libraries by their members a
 
 import dataclasses
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -179,11 +179,11 @@ def _from_number(number: Any, depth: int) -> Value:
     return Array(np.array(float(number)))
 
 
-def _has(*members: str) -> Any:
+def _has(*members: str) -> Callable[[Any], bool]:
     return lambda obj: all(hasattr(obj, member) for member in members)
 
 
-_CONTAINERS: list[tuple[Any, Any]] = [
+_CONTAINERS: list[tuple[Callable[[Any], bool], Callable[[Any, int], Value]]] = [
     (lambda obj: isinstance(obj, float | int), _from_number),
     (lambda obj: isinstance(obj, np.ndarray | np.generic), _from_array),
     (callable, lambda obj, depth: Opaque("function")),

@@ -23,8 +23,7 @@ def demo(
     from grader.assignment import notebooks
     from grader.assignment.folder import load
     from grader.execute.confine.support import confinement_problem
-    from grader.grading.hand_in import HandIn
-    from grader.grading.stored import Settings
+    from grader.grading.settings import HandIn, Settings
 
     assignment, lang = load(_ASSIGNMENT), lang or DEFAULT_LANG
     samples = {

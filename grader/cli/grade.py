@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +14,8 @@ from grader.cli import options
 from grader.cli.console import progress, tell
 
 if TYPE_CHECKING:
-    from grader.grading.hand_in import HandIn
+    from grader.grading.kernels import Kernels
+    from grader.grading.settings import HandIn
     from grader.score.records import ClassRecord
 
 
@@ -53,8 +55,7 @@ def grade(
     Exits with 0 whatever the scores, and with 2 if a submission could not be graded.
     """
     from grader import lms
-    from grader.grading.hand_in import HandIn
-    from grader.grading.stored import Settings
+    from grader.grading.settings import HandIn, Settings
 
     folder = locate(assignment)
     settings = Settings(
@@ -81,26 +82,36 @@ def grade(
 def grade_class(
     hand_in: HandIn, out: Path, jobs: int | None, rerun: bool = False, scheduler: str | None = None
 ) -> ClassRecord:
-    from grader.grading.kernels import CLUSTER_JOBS
-    from grader.grading.session import open_class
+    from grader.grading.kernels import CLUSTER_JOBS, Kernels
 
     jobs = jobs or (CLUSTER_JOBS if scheduler else options.cores())
     try:
-        with open_class(out, jobs, hand_in, scheduler) as classroom:
-            told = [str(note) for note in classroom.stored.notes]
-            _tell_notes(told)
-            if rerun:
-                classroom.runs.forget()
-            with progress("Grading", len(classroom.stored.entries)) as advance:
-                record = classroom.update(advance)
-            executed = len(classroom.runs.executed)
+        with closing(Kernels(hand_in.settings, out, scheduler)) as kernels:
+            if rerun or not (out / "results.json").exists():
+                kernels.start()  # They will be needed, so let them warm up while we load.
+            record = _grade_with(kernels, hand_in, out, jobs, rerun)
     except KeyboardInterrupt:
         tell("Stopped. The same command goes on from here.")
         raise typer.Exit(130) from None
-    _tell_notes(list(record.notes[len(told) :]))
-    _summarise(record, out, executed)
     if any(submission.status == "not_graded" for submission in record.submissions):
         raise typer.Exit(2)
+    return record
+
+
+def _grade_with(
+    kernels: Kernels, hand_in: HandIn, out: Path, jobs: int, rerun: bool
+) -> ClassRecord:
+    from grader.grading.session import open_handed_in
+
+    with open_handed_in(out, hand_in, kernels, jobs) as classroom:
+        told = [str(note) for note in classroom.stored.notes]
+        _tell_notes(told)
+        if rerun:
+            classroom.runs.forget()
+        with progress("Grading", len(classroom.stored.entries)) as advance:
+            record = classroom.update(advance)
+    _tell_notes(list(record.notes[len(told) :]))
+    _summarise(record, out, len(classroom.runs.executed))
     return record
 
 

@@ -17,10 +17,10 @@ def review(
     """Mark written answers, override scores and confirm variable names, in a local page."""
     import webbrowser
 
-    from grader.grading.session import open_class
+    from grader.grading.session import open_stored
     from grader.review.server import ReviewServer
 
-    with open_class(out, options.cores()) as classroom:
+    with open_stored(out, options.cores()) as classroom:
         with progress("Loading", len(classroom.stored.entries)) as advance:
             classroom.update(advance)
         with ReviewServer(classroom, port) as server, suppress(KeyboardInterrupt):

@@ -1,11 +1,16 @@
 """What goes into a kernel."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from grader.answers.values import Floats, Function
 from grader.submissions.submission import Notebook
+
+if TYPE_CHECKING:  # Kernels start before NumPy has loaded.
+    from grader.answers.values import Floats, Function
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,4 +54,4 @@ class Job:
     """Seeds the random streams that the notebook leaves unseeded."""
     files: dict[str, bytes] = field(default_factory=dict)
     """The working directory: the assignment's data and the student's helper files."""
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)

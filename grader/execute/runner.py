@@ -46,8 +46,7 @@ class Runner:
         self._confined = confined
         self._fork = sys.platform == "linux" and not portable
         self._hidden = [Path(path) for path in hidden]
-        needs = [["numpy.random"]] if expected is None else map(warm_libraries, expected)
-        self._warm = list(dict.fromkeys(module for modules in needs for module in modules))
+        self._warm = ["numpy.random"] if expected is None else _libraries(expected)
         self._lock = threading.Lock()
         self._launcher: Launcher | None = None
 
@@ -68,6 +67,11 @@ class Runner:
         if launcher:
             launcher.close()
         self._threads.shutdown()
+
+    def expect(self, notebooks: Iterable[Notebook]) -> None:
+        """Name the notebooks to come, where they were not known on entering."""
+        self._warm = _libraries(notebooks)
+        self._live_launcher().warm(self._warm)
 
     def run(self, job: Job) -> Run:
         """Never raises for a notebook's fault. A fault of this machine gives `not_graded`."""
@@ -121,6 +125,10 @@ class Runner:
                 self._launcher.close()
                 self._launcher = self._new_launcher()
             return self._launcher
+
+
+def _libraries(notebooks: Iterable[Notebook]) -> list[str]:
+    return list(dict.fromkeys(module for one in notebooks for module in warm_libraries(one)))
 
 
 def _not_graded(problem: Message) -> Run:

@@ -1,40 +1,33 @@
 """Taking newly handed-in files into an output folder."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
 from grader.errors import GraderError
 from grader.grading.libraries import library_notes
 from grader.grading.output import OutputFolder
-from grader.grading.stored import Entry, Settings, StoredClass
+from grader.grading.settings import HandIn
+from grader.grading.stored import Entry, StoredClass
 from grader.i18n import say
-from grader.lms import LatePolicy, Roster
-from grader.marking.names import read_names
+from grader.lms import LatePolicy
+from grader.marking.names import owners_of, read_confirmed
 from grader.submissions import find
 from grader.submissions.submission import Submission
 from grader.variation.students import check_class, identities
 
 
-@dataclass(frozen=True)
-class HandIn:
-    paths: Sequence[Path]
-    settings: Settings
-    roster: Roster | None = None
-    late: LatePolicy | None = None
-
-
 def take_in(out: OutputFolder, hand_in: HandIn, assignment: Assignment) -> StoredClass:
     """Read the submissions and make them the locked folder's class."""
     earlier = _earlier_class(out, assignment)
-    names = read_names(out.names, assignment, earlier.values())
+    answers = owners_of(assignment)
+    confirmed = read_confirmed(out.names, answers, earlier.values())
     with out.scratch() as scratch:
         intake = find(
             hand_in.paths,
             scratch,
             assignment=assignment.name,
-            answer_names=[*names.owners, *names.confirmed.values()],
+            answer_names=[*answers, *confirmed.values()],
             known=earlier,
             skip=[out.path],
         )

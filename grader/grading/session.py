@@ -2,46 +2,44 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 
 from grader.assignment.folder import load
 from grader.errors import GraderError
-from grader.execute.runner import Runner
 from grader.grading.classroom import Classroom
-from grader.grading.hand_in import HandIn, take_in
+from grader.grading.hand_in import take_in
 from grader.grading.kept_runs import KeptRuns
 from grader.grading.kernels import Kernels
 from grader.grading.output import OutputFolder
+from grader.grading.settings import HandIn
 from grader.score.records import ClassRecord
 
 
 @contextmanager
-def open_class(
-    path: Path, jobs: int, hand_in: HandIn | None = None, scheduler: str | None = None
-) -> Iterator[Classroom]:
-    """The class that is handed in or, without one, the class that the folder was last given."""
+def open_handed_in(path: Path, hand_in: HandIn, kernels: Kernels, jobs: int) -> Iterator[Classroom]:
+    """Leave it before closing `kernels`."""
+    out, assignment = OutputFolder(path), load(hand_in.settings.assignment)
+    with out.locked(), closing(KeptRuns(out.runs, kernels.run)) as runs:
+        stored = take_in(out, hand_in, assignment)
+        kernels.expect([e.submission.notebook for e in stored.entries if e.submission.notebook])
+        yield Classroom(out, stored, assignment, runs, jobs)
+
+
+@contextmanager
+def open_stored(path: Path, jobs: int) -> Iterator[Classroom]:
+    """The class that the folder was last given."""
     out = OutputFolder(path)
-    if not (source := hand_in or out.stored_class()):
-        raise GraderError(f"{path} holds no graded class. Name the `-o` folder of `grader grade`.")
-    assignment = load(source.settings.assignment)
+    absent = GraderError(f"{path} holds no graded class. Name the `-o` folder of `grader grade`.")
+    if not out.state.is_dir():
+        raise absent
     with out.locked():
-        stored = take_in(out, hand_in, assignment) if hand_in else out.stored_class()
-        assert stored
-        private = [*stored.settings.private, *filter(None, [stored.settings.secret_file])]
-        make_runner = partial(
-            Runner,
-            stored.settings.confined,
-            hidden=[path.resolve(), assignment.folder, *private],
-            expected=[e.submission.notebook for e in stored.entries if e.submission.notebook],
-        )
+        if not (stored := out.stored_class()):
+            raise absent
         with (
-            closing(Kernels(make_runner, scheduler)) as kernels,
+            closing(Kernels(stored.settings, path, None)) as kernels,
             closing(KeptRuns(out.runs, kernels.run)) as runs,
         ):
-            if not out.runs.exists():
-                kernels.start()  # They are sure to be needed, and warm up while we prepare.
-            yield Classroom(out, stored, assignment, runs, jobs)
+            yield Classroom(out, stored, load(stored.settings.assignment), runs, jobs)
 
 
 def current_results(path: Path, jobs: int) -> ClassRecord:
@@ -50,5 +48,5 @@ def current_results(path: Path, jobs: int) -> ClassRecord:
     results = out.last_results()
     if results and not out.is_behind():
         return results
-    with open_class(path, jobs) as classroom:
+    with open_stored(path, jobs) as classroom:
         return classroom.update()

@@ -45,28 +45,43 @@ class Names:
 
 
 def read_names(path: Path, assignment: Assignment, ids: Collection[str]) -> Names:
-    names = Names(owners={name: name for name in assignment.questions})
+    owners, settings = owners_of(assignment), dict[str, tuple[str, ...]]()
     for name, question in assignment.questions.items():
         if isinstance(question, AbcQuestion):
             summaries = tuple(assignment.key.abc_trials(name).summaries)
-            names.settings.update({question.summary: summaries, question.tolerance: ()})
-            names.owners.update({question.summary: name, question.tolerance: name})
+            settings |= {question.summary: summaries, question.tolerance: ()}
+    return Names(read_confirmed(path, owners, ids), settings, owners)
+
+
+def owners_of(assignment: Assignment) -> dict[str, str]:
+    owners = {}
+    for name, question in assignment.questions.items():
+        owners[name] = name
+        if isinstance(question, AbcQuestion):
+            owners |= {question.summary: name, question.tolerance: name}
+    return owners
+
+
+def read_confirmed(
+    path: Path, answers: Collection[str], ids: Collection[str]
+) -> dict[tuple[str, str], str]:
+    confirmed: dict[tuple[str, str], str] = {}
     if not path.exists():
-        return names
+        return confirmed
     table = read_table(path, expect=("answer",))
     wanted = list(columns(table, path, "id", "answer", "use"))
     for row in table.rows:
         id, answer, use = (row.cells[column] for column in wanted)
-        entry = known_spelling(id, ids), known_spelling(answer, names.owners)
+        entry = known_spelling(id, ids), known_spelling(answer, answers)
         if not use:
             continue
         if not id:
             raise bad_row(path, row, f"the id is empty. Give a student's, or {EVERYONE} for all.")
-        if entry[1] not in names.owners:
-            raise bad_row(path, row, f"{answer!r} is no answer. Use: {', '.join(names.owners)}.")
-        if names.confirmed.setdefault(entry, use) != use:
+        if entry[1] not in answers:
+            raise bad_row(path, row, f"{answer!r} is no answer. Use: {', '.join(answers)}.")
+        if confirmed.setdefault(entry, use) != use:
             raise bad_row(path, row, f"{answer} of {id} is given twice. Keep one row.")
-    return names
+    return confirmed
 
 
 def with_confirmed_names(

@@ -6,7 +6,6 @@ from dataclasses import replace
 from grader.answers.unreadable import UnreadableAnswer
 from grader.answers.values import Placeholder
 from grader.assignment.assignment import Assignment
-from grader.assignment.key import Withheld
 from grader.assignment.questions import (
     AbcQuestion,
     DrawsQuestion,
@@ -68,13 +67,12 @@ def _judge_one(
     earlier: Mapping[str, Judgement],
 ) -> Judgement:
     value = run.answers[name].value if name in run.answers else Placeholder()
-    match question := assignment.questions[name]:
-        case Withheld() if not isinstance(value, Placeholder):
-            return Judgement("manual", (say("Only your instructor can check this answer."),))
-        case WrittenQuestion() if not isinstance(question, Withheld):
-            return collect_written(name, value, notebook)
-        case _ if isinstance(value, Placeholder):
-            return judge_missing(name, assignment, notebook, run)
+    question = assignment.questions[name]
+    if type(question) is WrittenQuestion:
+        return collect_written(name, value, notebook)
+    if isinstance(value, Placeholder):
+        return judge_missing(name, assignment, notebook, run)
+    match question:
         case DrawsQuestion():
             return judge_chain(name, question, value, assignment)
         case AbcQuestion():
@@ -86,6 +84,8 @@ def _judge_one(
         case FunctionQuestion():
             points = assignment.key.probe_points(name, seed)
             return judge_function(name, question, value, assignment, points)
+    # All that is left is a hidden question, as a student's targets file has it.
+    return Judgement("manual", (say("Only your instructor can check this answer."),))
 
 
 def _first_cause(

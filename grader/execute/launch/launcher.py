@@ -58,7 +58,12 @@ class Launcher:
             raise
         secrets = [str(path.resolve()) for path in hidden]
         self._send(scratch=str(self.scratch), confined=confined, fork=fork, hidden=secrets)
-        self._send(do="warm", modules=warm)
+        self.warm(warm)
+
+    def warm(self, modules: list[str]) -> None:
+        """Have these imported for the kernels to come. It does not wait for that."""
+        with self._lock, contextlib.suppress(OSError):  # The next start reports a dead server.
+            self._send(do="warm", modules=modules)
 
     @property
     def lives(self) -> bool:
