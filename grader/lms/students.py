@@ -70,8 +70,9 @@ def is_canvas(table: Table) -> bool:
 def is_moodle(table: Table) -> bool:
     """In any language, each identifier is one same word and then a number."""
     column = table.column(*_MOODLE_ID)
-    labels = [_PARTICIPANT.fullmatch(row.cells[column or 0]) for row in table.rows]
-    is_numbered = all(labels) and len({label and label[1].lower() for label in labels}) == 1
+    labels = (_PARTICIPANT.fullmatch(row.cells[column or 0]) for row in table.rows)
+    prefixes = [label[1].lower() for label in labels if label]
+    is_numbered = len(set(prefixes)) == 1 and 2 * len(prefixes) >= len(table.rows)
     if column is not None:
         return is_numbered and table.column("Status", "Grade", "Nota", *_MOODLE_MAXIMUM) is not None
     return is_numbered and len(table.header) > 5 and maximum_column(table) is not None
@@ -93,19 +94,20 @@ def maximum_column(worksheet: Table) -> int | None:
 def _of_moodle(table: Table) -> Iterator[Student]:
     identifiers = _texts(table, *_MOODLE_ID, otherwise=0)
     # In an unknown language the name still comes second, unless it is hidden.
-    names = _texts(table, *_NAME, otherwise=1 if table.column("Status") != 1 else None)
+    names = _texts(table, *_NAME, otherwise=None if table.column("Status", *_EMAIL) == 1 else 1)
     groups = _texts(table, "Group", "Grupo", "Groupe", "Gruppe", "Gruppo", "Groep")
     times = _texts(table, "Last modified (submission)", "Última modificação (envio)")
     states, due = _texts(table, "Status"), _texts(table, "Due date", "Data de entrega")
     usually_due = Counter(due).most_common(1)[0][0]
     for i, student in enumerate(_by_headings(table)):
-        participant, number = _PARTICIPANT.findall(identifiers[i])[0]
+        if not (label := _PARTICIPANT.fullmatch(identifiers[i])):
+            continue  # A row of totals, say
         yield replace(
             student,
             name=names[i],
             ids=tuple(id for id in student.ids if id != identifiers[i]),
-            lms_id=number,
-            participant=participant,
+            lms_id=label[2],
+            participant=label[1],
             group=groups[i],
             submitted=times[i],
             has_own_deadline=due[i] != usually_due or bool(_EXTENSION_GRANTED.search(states[i])),
@@ -138,4 +140,5 @@ def _texts(table: Table, *headings: str, otherwise: int | None = None) -> list[s
     """A column's cells, or blanks if it is absent."""
     column = table.column(*headings)
     column = otherwise if column is None else column
-    return ["" if column is None else row.cells[column] for row in table.rows]
+    cells = ("" if column is None else row.cells[column] for row in table.rows)
+    return [re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in cells]  # pandas makes floats of ids.

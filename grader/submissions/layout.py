@@ -83,7 +83,7 @@ class ClassReader:
         if entry.is_folder:
             return names.is_support_folder(entry.name)
         if self._reader.is_script(entry):
-            return self._reader.work(entry).may_be_helper
+            return not self._reader.work(entry).computes_answers
         return not entry.is_zip and not self._reader.is_notebook(entry)
 
     def _read_loose(self, entries: list[Entry], beside: list[Entry]) -> None:

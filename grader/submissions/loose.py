@@ -1,5 +1,6 @@
 """The loose files of a class folder: who is a student, what is shared, and what is neither."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from grader.i18n import Message, say
@@ -54,6 +55,7 @@ def _works(entries: list[Entry], reader: Reader) -> list[Work]:
     works = [reader.work(entry) for entry in entries if reader.holds_code(entry)]
     if not any(reader.is_script(work.entry) for work in works):
         return works
+    people = Counter(_person(work.entry, reader) for work in works)
     run = set().union(*(work.files_run for work in works))
 
     def is_submission(work: Work) -> bool:
@@ -62,9 +64,13 @@ def _works(entries: list[Entry], reader: Reader) -> list[Work]:
         is_run = caseless(work.entry.name) in run
         if work.problem:
             return not is_run and bool(_person(work.entry, reader))
+        is_named_so = names.is_helper_code(work.entry.name)
         # Being imported is not enough to make a helper, or one student could unlist another.
-        is_module = names.is_helper_code(work.entry.name) and not work.computes_answers
-        is_helper = is_module or (is_run and work.may_be_helper)
+        if work.computes_answers:
+            person = _person(work.entry, reader)
+            is_helper = is_run and is_named_so and (not person or people[person] > 1)
+        else:
+            is_helper = is_run or is_named_so
         return (bool(work.answers) or work.is_starter) and not is_helper
 
     return list(filter(is_submission, works))

@@ -43,10 +43,6 @@ class Work:
         """A module may define a function that is an answer, or use an answer's name inside one."""
         return any(code.answers_assigned(code.outside_functions(self.code), self.answers).values())
 
-    @property
-    def may_be_helper(self) -> bool:
-        return names.is_helper_code(self.entry.name) or not self.computes_answers
-
     @cached_property
     def files_named(self) -> set[str]:
         return code.files_named(self.code)

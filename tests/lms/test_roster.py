@@ -50,11 +50,12 @@ def test_a_submission_is_matched_only_beyond_doubt(tmp_path, name, lms_id, stude
     [
         ("João Sample\nBo Example\n", ["Bo Example"]),
         ("Name,Class A\n\nFirst name,Surname,Role\nJoão,Sample,Student\nBo,E,Student\n", ["Bo E"]),
-        (PT_BR, ["Bo Example (bo@example.org)"]),
+        ("id,name\n71.0,João Sample\n72.0,Bo\n", ["Bo (72)"]),
+        (PT_BR + "Total,,,,,20,,,\n", ["Bo Example (bo@example.org)"]),
         (GERMAN, ["Bo Example (13)"]),
         (GRADEBOOK, ["Example, Bo (bexample)", "Other, Cy (cother)"]),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_those_who_handed_in_nothing_are_listed(tmp_path, text, absent):
     assert list(roster(tmp_path, text).absent([submission("joao_sample")])) == absent

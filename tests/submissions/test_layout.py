@@ -184,10 +184,11 @@ def test_naming_another_students_work_neither_fetches_nor_unlists_it(tmp_path):
         "di/hw.ipynb": WORK,
         "ed.pdf": "%PDF",
         "grades.csv": "",
+        "mcmc_fay.py": "a_mle = 1",
     }
-    asking = notebook("import bo", *(f"open({name!r})" for name in files))
+    asking = notebook("import bo, mcmc_fay", *(f"open({name!r})" for name in files))
     submissions, _ = read_class(tmp_path, files | {"ana.ipynb": asking})
-    assert list(submissions) == ["ana", "bo", "cy", "di", "ed"]
+    assert list(submissions) == ["ana", "bo", "cy", "di", "ed", "mcmc_fay"]
     assert submissions["ana"].files == {}
 
 

@@ -19,6 +19,7 @@ _EVAL = re.compile(r"""(?<![\w.-])eval["']? *[:=] *(?:!expr +)?((?:[^,()#\n]|\([
 _OPTION_COMMENTS = re.compile(r"\s*+(?:#\|.*+\n?)*+")
 _CAPTION = re.compile(r"""(?:cap|alt) *[:=] *(?:"[^"]*+"|'[^']*+')""")
 _SET_DEFAULTS = re.compile(r"^[^#\n]*?opts_chunk\$set\(((?:[^()]|\([^()]*\))*+)", re.MULTILINE)
+_LONGEST_HEADER = 20_000
 _NO = {"f", "false", "no", "off", "0", "0l"}
 _YES = re.compile(r"(?i:t|true|yes|on)|(?:-|c\(|\d).*")  # Numbers pick expressions: all are run.
 
@@ -110,7 +111,7 @@ def _guarded(source: str, condition: str, kernel: Kernel) -> str:
 
 
 def _settings(header: str) -> dict[str, Any]:
-    if not re.search(r"\b(?:eval|params):", header):
+    if len(header) > _LONGEST_HEADER or not re.search(r"\b(?:eval|params):", header):
         return {}
     import yaml
 
