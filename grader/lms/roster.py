@@ -83,18 +83,21 @@ class Roster:
         yield self._called(parts)
         yield self._called(words(work.name))
         runs = ((i, j) for j in range(len(parts) + 1) for i in range(j))
-        named = [
-            {
-                student
-                for student in self._called(parts[i:j])
-                # `ana_silva` is not the student whose login is `silva`, if another is called Ana.
-                if self._name_words.intersection(parts[:i] + parts[j:]) <= set(words(student.name))
-            }
-            for i, j in runs
-            if len("".join(parts[i:j])) > 3
-        ]
+        named = [self._called_within(parts, i, j) for i, j in runs if len("".join(parts[i:j])) > 3]
         if any(named):
             yield set.intersection(*filter(None, named))
+
+    def _called_within(self, parts: list[str], start: int, end: int) -> set[Student]:
+        """A login that is somebody's name as well, as `silva` is, may mean either."""
+        if not (called := self._called(parts[start:end])):
+            return set()
+        bearers = [self._by_name_word.get(word, set()) for word in parts[start:end]]
+        other_names = self._by_name_word.keys() & {*parts[:start], *parts[end:]}
+        return {
+            student
+            for student in called | set.intersection(*bearers)
+            if all(student in self._by_name_word[word] for word in other_names)
+        }
 
     def _called(self, parts: list[str]) -> set[Student]:
         keys = _key(" ".join(parts)), " ".join(sorted(parts))
@@ -125,8 +128,12 @@ class Roster:
         return index
 
     @cached_property
-    def _name_words(self) -> set[str]:
-        return {word for student in self.students for word in words(student.name) if word.isalpha()}
+    def _by_name_word(self) -> dict[str, set[Student]]:
+        index: dict[str, set[Student]] = {}
+        for student in self.students:
+            for word in filter(str.isalpha, words(student.name)):
+                index.setdefault(word, set()).add(student)
+        return index
 
 
 def read_roster(path: Path) -> Roster:

@@ -28,13 +28,18 @@ class ClassReader:
         """One folder or zip is a class. Several may also be a class's entries, as in `class/*`."""
         several = len(given) > 1
         loose: dict[Path, list[Entry]] = {}
+        folders = []
         for entry in self._read_downloads(self._without_clutter(given) if several else given):
-            if not entry.is_container or (several and not owners.holds_work(entry, self._reader)):
-                loose.setdefault(entry.path.parent, []).append(entry)
-            elif several and owners.is_one_student(entry, self._reader):
-                self._read_student(entry)
+            if entry.is_container and (not several or owners.holds_work(entry, self._reader)):
+                folders.append(entry)
             else:
-                self._read_class(entry)
+                loose.setdefault(entry.path.parent, []).append(entry)
+        students = owners.students_among(folders, self._reader) if several else set()
+        for folder in folders:
+            if folder in students:
+                self._read_student(folder)
+            else:
+                self._read_class(folder)
         for folder, entries in loose.items():
             self._read_named(entries, entry_at(folder))
 

@@ -102,13 +102,16 @@ def is_class_folder(name: str) -> bool:
     return not _CLASS.isdisjoint(_letters(name))
 
 
-def person(name: str, assignment: str) -> str:
-    """What is left of a stem that could tell whose it is: nothing of `hw2_final (1)`."""
-    impersonal = _IMPERSONAL | set(words(assignment))
+def person(name: str, context: str) -> str:
+    """What is left of a stem that could tell whose it is: nothing of `hw2_final (1)`.
+
+    The words of the `context`, such as the assignment's name, tell nothing either.
+    """
+    known = set(words(context))
     kept = [
         word
         for word in words(re.sub(r"\(\d+\)|-\d$", "", name))
-        if word.rstrip("0123456789") not in impersonal
+        if word not in known and word.rstrip("0123456789") not in _IMPERSONAL
     ]
     return " ".join(kept)
 

@@ -1,11 +1,12 @@
 """Whether a folder or zip is one student's, a whole class's, or nobody's."""
 
+from collections import Counter
+
 from grader.submissions import limits, names, nbgrader
 from grader.submissions.downloads import Label, label_of
 from grader.submissions.limits import Unreadable
 from grader.submissions.tree import Entry
 from grader.submissions.works import Reader
-from grader.text import words
 
 
 def is_class(folder: Entry, reader: Reader, is_alone: bool, depth: int = 0) -> bool:
@@ -16,23 +17,31 @@ def is_class(folder: Entry, reader: Reader, is_alone: bool, depth: int = 0) -> b
     labelled = {label.id for label in labels(inside, reader).values()}
     if len(labelled) > 1 or (inside and folder.name == nbgrader.SUBMITTED):
         return True
-    named_so = names.is_class_folder(folder.title)
-    if not is_alone and (not named_so or _is_repository(folder, reader)):
+    named_so = names.is_class_folder(folder.title) and not _is_repository(folder, reader)
+    if not (is_alone or named_so):
         return False
-    if labelled or len(people_in(folder, reader)) >= (1 if is_alone and named_so else 2):
+    if labelled or len(people_in(folder, reader)) > 1:
+        return True
+    if is_alone and named_so and holds_work(folder, reader):
         return True
     only = wrapper_among(inside, reader)
     return only is not None and is_class(only, reader, True, depth + 1)
 
 
-def is_one_student(folder: Entry, reader: Reader) -> bool:
-    """For one of several paths, as in `repos/*`, which could as well be one of several classes."""
-    if _is_repository(folder, reader):
-        return True
-    if is_class(folder, reader, is_alone=True):
-        return False
-    own_name = set(words(folder.title))
-    return folder.is_zip or all(own_name & set(p.split()) for p in people_in(folder, reader))
+def students_among(paths: list[Entry], reader: Reader) -> set[Entry]:
+    """Of several folders and zips, those that are students, as in `repos/*`, and not classes."""
+    people = {folder: people_in(folder, reader) for folder in paths}
+    # A name that several folders hold is the notebook's, not a student's.
+    uses = Counter(person for own in people.values() for person in own)
+    return {
+        folder
+        for folder, own in people.items()
+        if _is_repository(folder, reader)
+        or (
+            not is_class(folder, reader, is_alone=True)
+            and (folder.is_zip or all(uses[person] > 1 for person in own))
+        )
+    }
 
 
 def labels(entries: list[Entry], reader: Reader) -> dict[Entry, Label]:
@@ -47,9 +56,9 @@ def labels(entries: list[Entry], reader: Reader) -> dict[Entry, Label]:
 
 
 def people_in(folder: Entry, reader: Reader) -> set[str]:
-    """The different owners that the names of a folder's notebooks and subfolders suggest."""
+    """The owners, other than its own, that the names of the work in a folder suggest."""
     titles = (entry.title for entry in reader.contents(folder) if holds_work(entry, reader))
-    return {names.person(title, reader.assignment) for title in titles} - {""}
+    return {names.person(title, f"{reader.assignment} {folder.title}") for title in titles} - {""}
 
 
 def wrapper_among(entries: list[Entry], reader: Reader) -> Entry | None:

@@ -36,7 +36,8 @@ def submission(name="ana", lms_id=None, **fields):
         ("samplejoão", "4321", "0072"),
         ("Bo Example", None, None),
         ("Bo Example", "0073", None),
-        ("ana_sample", None, None),
+        ("ana_sample", None, "0071"),
+        ("hw-sample", None, None),
         ("nobody", None, None),
     ],
 )

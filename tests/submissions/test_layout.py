@@ -96,6 +96,22 @@ def test_several_class_folders_are_one_class(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("files", "ids"),
+    [
+        (["ana/bayes.ipynb", "bo/bayes.ipynb", "cy/cy_hw.ipynb"], ["ana", "bo", "cy"]),
+        (["ana/ana_hw.ipynb", "ana/experiments.ipynb"], ["ana"]),
+        (["submissions/work1.ipynb", "submissions/work2.ipynb"], ["work1", "work2"]),
+        (["stats/stats_1.ipynb", "stats/stats_2.ipynb"], ["stats_1", "stats_2"]),
+        (["s/s1.ipynb", "s/s2.ipynb"], ["s1", "s2"]),
+    ],
+)
+def test_a_students_folder_is_told_from_a_classs_by_the_names_in_it(tmp_path, files, ids):
+    assert list(read_class(tmp_path, dict.fromkeys(files, WORK))[0]) == ids
+    if len(paths := list((tmp_path / "handed-in").iterdir())) > 1:
+        assert list(found(tmp_path, *paths)[0]) == ids
+
+
 def test_a_folder_that_may_hold_several_students_is_pointed_out(tmp_path):
     submissions, notes = read_class(tmp_path, under("monday", TWO) | {"cy/hw.ipynb": WORK})
     assert list(submissions) == ["cy", "monday"]
