@@ -9,6 +9,7 @@ from grader.errors import GraderError
 from grader.lms.gradebook import Pairing, scaled
 from grader.lms.students import is_moodle, maximum_column
 from grader.spreadsheets import Table, write_csv
+from grader.submissions.downloads import MOODLE_MARK
 
 
 def check_worksheet(table: Table) -> None:
@@ -41,11 +42,17 @@ def filled_worksheet(table: Table, pairing: Pairing) -> bytes:
 
 
 def feedback_zip(pairing: Pairing, page_of: Callable[[str], bytes]) -> bytes:
+    """Remarks in `pairing` on the pages that it cannot address."""
     archive = io.BytesIO()
+    one_student_each = {record.id: student for student, record in pairing.records.items()}
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
-        for student, record in pairing.records.items():
+        for student in one_student_each.values():
+            record = pairing.records[student]
+            # With groups, Moodle takes the number for a group's, which only the download gives.
+            if not (number := record.lms_id or (None if student.group else student.lms_id)):
+                pairing.remark("No feedback file, for want of the group's number", record)
+                continue
             # Moodle splits at underscores, goes by the number, and ignores a leading . or ~.
-            name = re.sub(r"[\W_]+", " ", student.name).strip() or "Participant"
-            folder = f"{name}_{student.lms_id}_assignsubmission_file"
-            files.writestr(f"{folder}/feedback.html", page_of(record.id))
+            name = re.sub(r"[\W_]+", " ", record.name).strip() or "Participant"
+            files.writestr(f"{name}_{number}{MOODLE_MARK}file/feedback.html", page_of(record.id))
     return archive.getvalue()

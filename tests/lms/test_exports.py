@@ -1,5 +1,6 @@
 import csv
 import io
+from zipfile import ZipFile
 
 import pytest
 
@@ -46,6 +47,16 @@ def test_every_member_gets_the_groups_grade(tmp_path):
     sheet = table(tmp_path, WORKSHEET.replace('grading",,', 'grading",Team 1,'))
     filled = moodle.filled_worksheet(sheet, paired(sheet, record("Team 1", "13")))
     assert [row[5] for row in cells(filled)[1:]] == ["85.00", "85.00", "70.00"]
+
+
+@pytest.mark.parametrize(
+    ("number", "entries"), [("13", ["Team 1_13_assignsubmission_file/feedback.html"]), (None, [])]
+)
+def test_a_groups_feedback_goes_by_the_groups_number_alone(tmp_path, number, entries):
+    sheet = table(tmp_path, WORKSHEET.replace('grading",,', 'grading",Team 1,'))
+    pairing = paired(sheet, record("Team 1", number))
+    assert ZipFile(io.BytesIO(moodle.feedback_zip(pairing, str.encode))).namelist() == entries
+    assert bool(pairing.remarks) == (not entries)
 
 
 def test_only_certain_and_final_grades_are_exported(tmp_path):
