@@ -129,13 +129,13 @@ hist(abc_samples, breaks = 40)
 
 FAULTS = {
     "loop": "while True:\n    pass",
-    "deaf-loop": "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True:\n    pass",
+    "deaf-loop": "from signal import *\nsignal(SIGINT, SIG_IGN)\nwhile True:\n    pass",
     "memory": "hoard = []\nwhile True:\n    hoard.append(np.ones(5_000_000))",
     "segfault": "import ctypes\nctypes.string_at(0)",
     "exit": "import os\nos._exit(3)",
     "input": "input('name? ')",
     "output": "for _ in range(200):\n    print('x' * 1_000_000)",
-    "daemon": "import os, time\nif not os.fork():\n    os.setsid()\n    time.sleep(300)\n    os._exit(0)",
+    "daemon": "import os, time\nif not os.fork():\n    os.setsid(); time.sleep(300); os._exit(0)",
     "builtins": "import builtins\nbuiltins.len = builtins.open = builtins.isinstance = None",
     "cut-off": "",
 }

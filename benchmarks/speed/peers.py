@@ -18,7 +18,7 @@ ASSERTIONS = {
     "likelihood": "abs(log_likelihood(1.5) - log_likelihood(1) + 1.5372) < 1e-3",
     "mle": "abs(a_mle - 1.0366) < 1e-3",
     "prior": "abs(log_prior_gaussian(1) - log_prior_gaussian(2) + 0.125) < 1e-6",
-    "chains": "abs(chain_uniform.mean() - 1.088) < 0.05 and abs(chain_gaussian.mean() - 1.1) < 0.05",
+    "chains": "abs(chain_uniform.mean() - 1.09) < 0.05 and abs(chain_gaussian.mean() - 1.1) < 0.05",
     "medians": "abs(median_uniform - 1.071) < 0.05 and abs(median_gaussian - 1.084) < 0.05",
     "intervals": "abs(ci_uniform[1] - 1.601) < 0.1 and abs(ci_gaussian[1] - 1.614) < 0.1",
     "abc": "abs(abc_samples.mean() - 1.1) < 0.05",

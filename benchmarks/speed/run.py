@@ -5,7 +5,6 @@ Run it where `grader`, `nbgrader` and `otter` are on PATH; docs/speed.md gives t
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time

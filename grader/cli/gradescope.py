@@ -27,7 +27,9 @@ def gradescope(
     memory: Annotated[
         int | None,
         typer.Option(
-            parser=options._size, metavar="SIZE", help="As set on Gradescope.  [default: 768M]"
+            parser=options.size_in_bytes,
+            metavar="SIZE",
+            help="As set on Gradescope.  [default: 768M]",
         ),
     ] = None,
     python: With = None,

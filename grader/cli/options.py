@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _UNITS = {"k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
 
 
-def _size(text: str) -> int:
+def size_in_bytes(text: str) -> int:
     size = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmgt])(?:i?b)?", text.strip().lower())
     if not size or float(size[1]) * _UNITS[size[2]] < 64 * 2**20:
         raise typer.BadParameter(f"{text!r} is not a size of 64M or more, such as 512M or 2G.")
@@ -56,7 +56,9 @@ Timeout = Annotated[
 ]
 Memory = Annotated[
     int | None,
-    typer.Option(parser=_size, metavar="SIZE", help="Memory for one submission.  [default: 4G]"),
+    typer.Option(
+        parser=size_in_bytes, metavar="SIZE", help="Memory for one submission.  [default: 4G]"
+    ),
 ]
 Jobs = Annotated[
     int | None,

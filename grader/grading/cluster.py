@@ -1,4 +1,4 @@
-"""Running notebooks on the workers of a Dask cluster. Jobs and runs travel whole: no shared disk."""
+"""Running notebooks on the workers of a Dask cluster. They need no shared disk."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress

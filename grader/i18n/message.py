@@ -47,4 +47,7 @@ def _number_marks(lang: str) -> dict[int, str]:
     from babel import Locale, numbers
 
     locale = Locale.parse(lang, sep="-")
-    return {ord("."): numbers.get_decimal_symbol(locale), ord(","): numbers.get_group_symbol(locale)}
+    return {
+        ord("."): numbers.get_decimal_symbol(locale),
+        ord(","): numbers.get_group_symbol(locale),
+    }
