@@ -17,10 +17,12 @@ _EMAIL = ("Email address", "Email", "Endereço de email")
 _IDS = (
     *("Username", "Login", "SIS Login ID", "GitHub username", "GitHub", "Usuário", "ID"),
     *("Student ID", "ID number", "SIS User ID", "Matrícula", "Número de identificação"),
+    "Identificação de usuário",
 )
 HEADINGS = (*_MOODLE_ID, *_NAME, *_FIRST_NAME, *_LAST_NAME, *_EMAIL, *_IDS)
 _PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
-_EXTENSION_GRANTED = re.compile(r"\bextens|\bprorrog", re.IGNORECASE)
+# In any language, the only date in a status is the end of an extension.
+_EXTENSION_GRANTED = re.compile(r"\bextens|\d\d:\d\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

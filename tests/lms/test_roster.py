@@ -98,14 +98,16 @@ def test_each_started_day_costs_its_share(deadline, time, share):
 
 def test_no_penalty_is_taken_on_a_guess(tmp_path):
     extended = WORKSHEET.replace('grading",,40', 'grading - Extension granted until: Monday",,40')
+    prolonged = PT_BR.replace("Enviado", "Enviado - Prazo até: 8 mar. 2027 10:00")
     unsure = [
+        *roster(tmp_path, prolonged).apply([submission("João Sample")]),
         submission("unknown"),
         submission("flagged", marked_late=True),
         *roster(tmp_path, extended).apply([submission("João Sample", "12")]),
         *roster(tmp_path, GERMAN).apply([submission("João Sample", "11")]),
     ]
     policy = LatePolicy.parse("2027-03-01", "10%")
-    assert [policy.assess(one).share for one in unsure] == [0] * 4
+    assert [policy.assess(one).share for one in unsure] == [0] * 5
     assert all(one.id in str(policy.notes(unsure)[0]) for one in unsure)
     with pytest.raises(GraderError, match="time zone"):
         policy.assess(submission(submitted_at=datetime(2027, 3, 2, tzinfo=UTC)))

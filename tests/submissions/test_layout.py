@@ -318,6 +318,12 @@ def test_one_notebook_takes_only_what_it_names_from_a_crowded_folder(tmp_path):
     assert list(read_submission(write(tmp_path, files) / "hw.ipynb").files) == ["mine.py"]
 
 
+def test_one_students_folder_is_read_as_in_a_class(tmp_path):
+    folder = write(tmp_path / "in", {"a.ipynb": STARTER, "b.zip": zipped({"b.ipynb": WORK})})
+    submission = read_submission(folder, tmp_path / "scratch", answer_names=["a_mle"])
+    assert submission.origin == "in/b.zip/b.ipynb"
+
+
 FOLDERS = st.sampled_from(["", "ana/", "bo/", "bo/src/", "data/", "late/", "submitted/ana/x/"])
 FILES = st.sampled_from(
     [
