@@ -57,7 +57,7 @@ def trust_in_sequence(tally: Tally) -> Trust:
     copies = 1.0
     if not tally.tied and tally.moves > 1.2 * len(tally.values):
         starts = tally.index[np.flatnonzero(np.diff(tally.index, prepend=-1))]
-        copies = np.count_nonzero(tally.telling[starts]) / max(1, np.count_nonzero(tally.telling))
+        copies = int(tally.telling[starts].sum()) / max(1, int(tally.telling.sum()))
     most = distinct_draws(tally)
     return Trust("kept", most, most, copies if copies > 1.2 else 1.0)
 
