@@ -40,8 +40,8 @@ class ClassReader:
                 self._read_student(folder)
             else:
                 self._read_class(folder)
-        for folder, entries in loose.items():
-            self._read_named(entries, entry_at(folder))
+        for parent, entries in loose.items():
+            self._read_named(entries, entry_at(parent))
 
     def _read_class(self, folder: Entry, depth: int = 0) -> None:
         try:
