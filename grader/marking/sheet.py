@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.spreadsheets import Row, Table
+from grader.text import caseless
 
 
 def columns(table: Table, path: Path, *names: str) -> Iterator[int]:
@@ -18,7 +19,7 @@ def known_spelling(cell: str, known: Collection[str]) -> str:
     """The id or name that `cell` means, though a spreadsheet changed its case or ate its zeros."""
     if cell in known:
         return cell
-    alike = [name for name in known if name.casefold().lstrip("0") == cell.casefold().lstrip("0")]
+    alike = [name for name in known if caseless(name).lstrip("0") == caseless(cell).lstrip("0")]
     return alike[0] if len(alike) == 1 else cell
 
 
