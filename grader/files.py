@@ -4,13 +4,11 @@ import os
 import secrets
 from pathlib import Path
 
-PARTIAL_SUFFIX = ".partial"
-
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace `path` with `content` in one step, or leave it as it was."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{secrets.token_hex(8)}{PARTIAL_SUFFIX}")
+    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
     try:
         with partial.open("wb") as file:
             file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
@@ -19,3 +17,9 @@ def write_whole(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partials(folder: Path) -> None:
+    """Clear what `write_whole` left in a folder when it was killed."""
+    for partial in folder.glob(f".{'[0-9a-f]' * 16}.partial"):
+        partial.unlink()

@@ -1,7 +1,9 @@
 """Arguments and options that several commands share."""
 
+import math
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,6 +23,13 @@ def size_in_bytes(text: str) -> int:
     if not size or float(size[1]) * _UNITS[size[2]] < 64 * 2**20:
         raise typer.BadParameter(f"{text!r} is not a size of 64M or more, such as 512M or 2G.")
     return int(float(size[1]) * _UNITS[size[2]])
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0.1 <= float(text) < math.inf:
+            return float(text)
+    raise typer.BadParameter(f"{text!r} is not a number of seconds, of 0.1 or more.")
 
 
 def _language(text: str) -> str:
@@ -52,7 +61,9 @@ Lang = Annotated[
 ]
 Timeout = Annotated[
     float | None,
-    typer.Option(min=0.1, metavar="SECONDS", help="CPU time for one submission.  [default: 600]"),
+    typer.Option(
+        parser=_seconds, metavar="SECONDS", help="Time for one submission.  [default: 600]"
+    ),
 ]
 Memory = Annotated[
     int | None,

@@ -70,11 +70,12 @@ class Findings:
             lines = tuple(self._line(turns[turn - 1], int(n)) for turn, n in error["lines"][:20])
             name, text = clean(error["name"][:200]), self._scrub(clean(error["text"][:2000]))
             self._errors[cell] = CellError(cell, name, text, lines)
-            if (library := error["library"]) and is_lacking(library, self._job.notebook.kernel):
+            if (library := error["library"]) and is_lacking(library, self._job.notebook):
                 self._missing[library] = None
             if "could not find function" in text:  # R's require() fails without an error.
-                absent = missing_libraries(self._job.notebook)
-                self._missing |= {library.name: None for library in absent if library.install}
+                notebook = self._job.notebook
+                absent = (library.name for library in missing_libraries(notebook))
+                self._missing |= {name: None for name in absent if is_lacking(name, notebook)}
             return self._errors[cell]
         return None
 

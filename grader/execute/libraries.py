@@ -22,6 +22,7 @@ _R_LOAD = re.compile(
     r"\b(?:library|require)\([ \t]*[\"']?([A-Za-z][\w.]*)[\"']?[ \t]*(?:\)|,(?![ \t]*char))"
     r"|(?<![\w.])([A-Za-z][\w.]*)::"
 )
+_INSTALLER = re.compile(r"\b(?:(?:pip3?|conda|mamba) install |install\.packages\()(.*)")
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,15 @@ def install_command(name: str, kernel: Kernel) -> str | None:
     return f"uv pip install --python {python} {package}"
 
 
-def is_lacking(name: str, kernel: Kernel) -> bool:
-    """Whether a failure to load `name` is this machine's fault, whatever the kernel claims."""
-    return name in _known(kernel) and not is_installed(name, kernel)
+def is_lacking(name: str, notebook: Notebook) -> bool:
+    """Whether a failure to load `name` is this machine's fault, whatever the kernel claims.
+
+    A name that we do not know is a library too if the notebook tries to install it.
+    """
+    lines = (line for cell in notebook.cells for line in _INSTALLER.findall(cell.source))
+    asked = {word for line in lines for word in re.findall(r"[\w.]+", line.replace("-", "_"))}
+    is_library = name in _known(notebook.kernel) or name in asked
+    return is_library and not is_installed(name, notebook.kernel)
 
 
 @cache

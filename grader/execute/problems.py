@@ -9,6 +9,8 @@ from grader.i18n import Message, say
 
 KILLED = -9
 """The exit status after SIGKILL, which Windows has no name for."""
+FROM_OUTSIDE = (KILLED, -signal.SIGTERM)
+"""How a machine that is short of memory, or its user, ends a process."""
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,8 @@ class Session:
             self._replay.sound[index] = seconds
         else:
             status = await self._recover(kernel, fault, responsive=outcome.report is not None)
-            if fault == "death" and status == problems.KILLED and self._replay.lost_kernels == 1:
+            ended = fault == "death" and status in problems.FROM_OUTSIDE
+            if ended and self._replay.lost_kernels == 1:
                 self._findings.outputs.clear(index)  # The machine may have done it: try once more.
                 await self._run_cell(index)
                 return

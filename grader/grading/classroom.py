@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from grader.assignment.assignment import Assignment
+from grader.errors import GraderError
+from grader.execute.job import Job
+from grader.execute.run import Run
 from grader.files import write_whole
 from grader.grading.grades import grades_csv
 from grader.grading.kept_runs import KeptRuns
 from grader.grading.output import OutputFolder
-from grader.grading.step import Step, language_of
+from grader.grading.sheets import Sheets
+from grader.grading.step import Step, language_of, our_fault
 from grader.grading.stored import StoredClass
-from grader.i18n import Message, say
-from grader.marking.marks import Marks, read_marks
-from grader.marking.names import EVERYONE, Names, is_unset, read_names
+from grader.marking.names import EVERYONE, is_unset
 from grader.report.pages import Pages
 from grader.report.sketch import Sketch, sketch
 from grader.score.graded import Graded
@@ -57,7 +59,8 @@ class Classroom:
         spoken = Counter(language_of(e.submission, settings.lang) for e in stored.entries)
         self.lang = spoken.most_common(1)[0][0]
         self._pages(self.lang)  # A broken template fails now, before any notebook runs.
-        self.marks, self.names = self.read_marks(), self.read_names()
+        self.sheets = Sheets(out, assignment, self._entries)
+        self.marks, self.names = self.sheets.read()
         self._variation = Variation.of(assignment, settings.secret_file, settings.hidden_data)
 
     @property
@@ -68,17 +71,14 @@ class Classroom:
         """The answers and ABC settings that a student's notebook left unset."""
         return self._done[id].unanswered
 
-    def read_marks(self) -> Marks:
-        return read_marks(self.out.marks, self.assignment, self._entries)
-
-    def read_names(self) -> Names:
-        return read_names(self.out.names, self.assignment, self._entries)
-
     def graded(self, id: str) -> Graded:
+        return self._graded(id, self.runs.run)
+
+    def _graded(self, id: str, execute: Callable[[Job], Run]) -> Graded:
         entry, settings = self._entries[id], self.stored.settings
         step = Step(
             self.assignment,
-            self.runs.run,
+            execute,
             settings.limits,
             settings.lang,
             self.names,
@@ -95,7 +95,10 @@ class Classroom:
             self._grade(ids, advance)
             ids = set()
         self._offer_marks()
-        return self._publish()
+        sheets = self.out.sheets()
+        record = self._publish()
+        self.out.note_published(sheets)
+        return record
 
     def catch_up(self) -> None:
         if self.out.is_behind():
@@ -103,7 +106,7 @@ class Classroom:
 
     def _reread_sheets(self) -> set[str]:
         """Take in the spreadsheets as they now are, and say whose grades that touches."""
-        marks, names = self.read_marks(), self.read_names()
+        marks, names = self.sheets.read()
         changed = {id for (id, _), _ in marks.rows.items() ^ self.marks.rows.items()}
         changed |= {id for (id, _), _ in names.confirmed.items() ^ self.names.confirmed.items()}
         self.marks, self.names = marks, names
@@ -119,7 +122,15 @@ class Classroom:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _grade_one(self, id: str) -> None:
-        graded = self.graded(id)
+        try:
+            self._finish(id, self.graded(id))
+        except (GraderError, OSError):
+            raise
+        except Exception as error:  # Our own fault costs neither this student nor the class.
+            failed = Run("not_graded", problem=our_fault(error))
+            self._finish(id, self._graded(id, lambda job: failed))
+
+    def _finish(self, id: str, graded: Graded) -> None:
         lang = language_of(self._entries[id].submission, self.stored.settings.lang)
         write_whole(self.out.page(id), self._pages(lang).student(graded))
         written = {
@@ -137,36 +148,20 @@ class Classroom:
         for id in self._entries:
             self.marks.offer(self._done[id].record, self._done[id].written)
         if self.marks.rows != before or not self.out.marks.exists():
-            self.marks.write(self.out.marks)
-            self.marks = self.read_marks()
+            self.sheets.write_marks(self.marks)
+            self.marks, _ = self.sheets.read()
 
     def _publish(self) -> ClassRecord:
+        notes = (*self.stored.notes, *self.sheets.notes(self.marks, self.names, self.records))
         record = ClassRecord(
             assignment=self.assignment.name,
             lang=self.lang,
             submissions=tuple(self.records.values()),
             absent=self.stored.absent,
-            notes=tuple(
-                note.text(self.lang) for note in (*self.stored.notes, *self._unused_rows())
-            ),
+            notes=tuple(note.text(self.lang) for note in notes),
         )
         sketches = {id: done.sketch for id, done in self._done.items()}
         write_whole(self.out.grades, grades_csv(record, self.assignment.questions))
         write_whole(self.out.index, self._pages(self.lang).overview(record, sketches))
         write_whole(self.out.results, record.model_dump_json(indent=1))
         return record
-
-    def _unused_rows(self) -> list[Message]:
-        rows = [(self.out.marks, *key) for key, mark in self.marks.rows.items() if mark.is_given]
-        rows += [(self.out.names, *key) for key in self.names.confirmed if key[0] != EVERYONE]
-        return [
-            say(
-                "{file} has a row for `{name}` of `{id}`, which matches nothing in this class. It "
-                "is kept, and not counted.",
-                file=path.name,
-                name=name,
-                id=id,
-            )
-            for path, id, name in rows
-            if id not in self._entries or name not in self.names.owners
-        ]

@@ -1,5 +1,6 @@
 """Taking newly handed-in files into an output folder."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,75 +8,123 @@ from grader.assignment.assignment import Assignment
 from grader.errors import GraderError
 from grader.grading.libraries import library_notes
 from grader.grading.output import OutputFolder
-from grader.grading.settings import HandIn
+from grader.grading.settings import HandIn, Settings
 from grader.grading.stored import Entry, StoredClass
-from grader.i18n import say
+from grader.i18n import Message, say
 from grader.lms import LatePolicy
 from grader.marking.names import owners_of, read_confirmed
 from grader.submissions import find
-from grader.submissions.submission import Submission
+from grader.submissions.names import listed
+from grader.submissions.submission import Intake, Submission
+from grader.submissions.tree import entry_at
+from grader.text import caseless
 from grader.variation.students import check_class, identities
 
 
 def take_in(out: OutputFolder, hand_in: HandIn, assignment: Assignment) -> StoredClass:
-    """Read the submissions and make them the locked folder's class."""
-    earlier = _earlier_class(out, assignment)
-    answers = owners_of(assignment)
-    confirmed = read_confirmed(out.names, answers, earlier.values())
-    with out.scratch() as scratch:
-        intake = find(
-            hand_in.paths,
-            scratch,
-            assignment=assignment.name,
-            answer_names=[*answers, *confirmed.values()],
-            known=earlier,
-            skip=[out.path],
+    """Read the submissions and add them to the locked folder's class."""
+    earlier = _earlier_class(out, hand_in.settings, assignment)
+    intake = _read(out, hand_in.paths, assignment, earlier)
+    kept, notes = _carried_over(earlier.entries, intake.submissions, hand_in.paths)
+    if kept and _data_of(earlier.settings) != _data_of(hand_in.settings):
+        raise GraderError(
+            f"The other submissions in {out.path} were graded with another `--secret-file` or "
+            "`--hidden-data`. Give the same options as then, or all the submissions again."
         )
-        submissions = tuple(map(out.with_files_stored, intake.submissions))
-    if not submissions:
-        where = ", ".join(map(str, hand_in.paths))
-        reasons = "".join(f"\n{note}" for note in intake.notes[:10])
-        raise GraderError(f"There is no submission in {where}. Check the path.{reasons}")
+    everyone = [*intake.submissions, *(entry.submission for entry in kept)]
+    notes = [*intake.notes, *library_notes(everyone), *notes]
     roster = hand_in.roster
-    notes = [*intake.notes, *library_notes(submissions)]
-    if gone := sorted(set(earlier.values()) - {submission.id for submission in submissions}):
-        notes.append(
-            say(
-                "Graded here before, and not among the files given this time: {ids}. Their marks "
-                "are kept.",
-                ids=", ".join(gone),
-            )
-        )
-    students = identities(submissions, roster)
+    students = identities(intake.submissions, roster)
+    students |= {entry.submission.id: entry.student for entry in kept if entry.student}
     exposed = [out.path, *hand_in.paths]
-    notes += check_class(assignment, hand_in.settings.secret_file, submissions, students, exposed)
-    completed = roster.apply(submissions) if roster else submissions
+    notes += check_class(assignment, hand_in.settings.secret_file, everyone, students, exposed)
+    completed = roster.apply(intake.submissions) if roster else intake.submissions
     notes += hand_in.late.notes(completed) if hand_in.late else ()
-    for id in gone:
-        out.page(id).unlink(missing_ok=True)
+    entries = [*kept, *(_entry(one, hand_in.late, students.get(one.id)) for one in completed)]
     stored = StoredClass(
         settings=hand_in.settings,
-        entries=tuple(
-            _entry(submission, hand_in.late, students.get(submission.id))
-            for submission in completed
-        ),
-        absent=roster.absent(submissions) if roster else (),
+        entries=tuple(sorted(entries, key=lambda entry: caseless(entry.submission.id))),
+        absent=roster.absent(everyone) if roster else (),
         notes=tuple(notes),
     )
+    for id in {entry.submission.id for entry in earlier.entries} - {one.id for one in everyone}:
+        out.page(id).unlink(missing_ok=True)
     out.store_class(stored)
     return stored
 
 
-def _earlier_class(out: OutputFolder, assignment: Assignment) -> dict[str, str]:
-    """The id that each file had when this folder was last graded."""
+def _earlier_class(out: OutputFolder, settings: Settings, assignment: Assignment) -> StoredClass:
     stored = out.stored_class()
     if stored is None:
-        return {}
-    if (graded := Path(stored.settings.assignment).name) != assignment.name:
+        out.refuse_to_overwrite()
+        return StoredClass(settings=settings, entries=())
+    if (graded := stored.settings.folder.name) != assignment.name:
         raise GraderError(
             f"{out.path} holds the grades of {graded}. Choose another folder for {assignment.name}."
         )
-    return {entry.submission.origin: entry.submission.id for entry in stored.entries}
+    return stored
+
+
+def _read(
+    out: OutputFolder, paths: Sequence[Path], assignment: Assignment, earlier: StoredClass
+) -> Intake:
+    known = {entry.submission.origin: entry.submission.id for entry in earlier.entries}
+    answers = owners_of(assignment)
+    confirmed = read_confirmed(out.names, answers, known.values())
+    with out.scratch() as scratch:
+        intake = find(
+            paths,
+            scratch,
+            assignment=assignment.name,
+            answer_names=[*answers, *confirmed.values()],
+            known=known,
+            skip=[out.path],
+        )
+        submissions = tuple(map(out.with_files_stored, intake.submissions))
+    if not submissions:
+        where = ", ".join(map(str, paths))
+        reasons = "".join(f"\n{note}" for note in intake.notes[:10])
+        raise GraderError(f"There is no submission in {where}. Check the path.{reasons}")
+    return replace(intake, submissions=submissions)
+
+
+def _carried_over(
+    earlier: Sequence[Entry], given: Sequence[Submission], paths: Sequence[Path]
+) -> tuple[list[Entry], list[Message]]:
+    """Those who stay in the class though they were not given, and a word on every change.
+
+    A folder or zip that is given again is taken as it now is. So one late notebook joins the
+    class, and one that was taken out of the class's folder leaves it.
+    """
+    again = {entry.name for entry in map(entry_at, paths) if entry.is_container}
+    by_id = {caseless(submission.id): submission for submission in given}
+    kept, gone, replaced = [], [], []
+    for entry in earlier:
+        old = entry.submission
+        if new := by_id.get(caseless(old.id)):
+            if new.origin != old.origin and new.notebook != old.notebook:
+                replaced.append(new.id)
+        elif old.origin.partition("/")[0] in again:
+            gone.append(old.id)
+        else:
+            kept.append(entry)
+    stay = [entry.submission.id for entry in kept]
+    notes = [
+        gone
+        and say(
+            "Graded here before, and not among the files given this time: {ids}. Their marks "
+            "are kept.",
+            ids=", ".join(gone),
+        ),
+        replaced
+        and say("Another file now stands in for the earlier one of: {ids}.", ids=listed(replaced)),
+        stay and say("Still in the class from an earlier run: {ids}.", ids=listed(stay)),
+    ]
+    return kept, [note for note in notes if note]
+
+
+def _data_of(settings: Settings) -> tuple[bool, bool]:
+    return settings.secret_file is not None, settings.hidden_data
 
 
 def _entry(submission: Submission, late: LatePolicy | None, student: str | None) -> Entry:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from grader.errors import GraderError
 from grader.execute.job import Job
-from grader.execute.libraries import missing_libraries
+from grader.execute.libraries import is_installed, missing_libraries
 from grader.execute.run import Run
 from grader.execute.storage import dump_run, load_run
 from grader.files import write_whole
@@ -13,27 +14,37 @@ from grader.grading.jobs import digest, job_key
 
 
 class KeptRuns:
-    def __init__(self, folder: Path, execute: Callable[[Job], Run]) -> None:
+    def __init__(self, folder: Path, execute: Callable[[Job], Run], confined: bool) -> None:
         self._folder = folder
         self._execute = execute
+        self._confined = confined
         self._closed = False
         self.executed: list[str] = []
 
     def run(self, job: Job) -> Run:
-        # Installing a library that the notebook lacked makes it a new job, as a higher limit
-        # does for a run that did not reach its end.
+        # Installing a library that the notebook lacked makes it a new job. A run that lacked
+        # none holds anywhere, so a colleague can mark without the students' libraries.
         lacking = [library.name for library in missing_libraries(job.notebook, job.files)]
-        key = digest([job_key(job), *lacking])
-        finished = self._folder / f"{key}.run"
-        cut_short = self._folder / f"{key}-{job.limits.seconds:g}s-{job.limits.memory}b.run"
-        for path in (finished, cut_short):
+        finished, cut_short = self._paths(job, lacking)
+        for path in dict.fromkeys([*self._paths(job, []), finished, cut_short]):
             with suppress(FileNotFoundError, ValueError):  # A damaged one is simply done again.
-                return load_run(path.read_bytes())
+                run = load_run(path.read_bytes())
+                # A helper file, or another library, may have been the one to load it.
+                if not any(is_installed(n, job.notebook.kernel) for n in run.missing_libraries):
+                    return run
         run = self._execute(job)
-        self.executed.append(key)
-        if run.status != "not_graded" and not self._closed:
+        if self._closed:  # Neither this run nor a page that blames its student may be kept.
+            raise GraderError("Grading was stopped.")
+        self.executed.append(finished.stem)
+        if run.status != "not_graded":
             write_whole(finished if run.status in ("ok", "error") else cut_short, dump_run(run))
         return run
+
+    def _paths(self, job: Job, lacking: list[str]) -> tuple[Path, Path]:
+        """For a run that reached its end, and for one that another limit might let do so."""
+        key = digest([job_key(job), "confined" if self._confined else "unconfined", *lacking])
+        limits = f"{job.limits.seconds:g}s-{job.limits.memory}b"
+        return self._folder / f"{key}.run", self._folder / f"{key}-{limits}.run"
 
     def close(self) -> None:
         """Keep nothing more: kernels that we are about to end did not crash of their own fault."""

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.assignment.bundled import locate
 from grader.errors import GraderError
 from grader.execute.job import Job
 from grader.execute.runner import Runner
@@ -25,7 +24,7 @@ CLUSTER_JOBS = 256
 
 class Kernels:
     def __init__(self, settings: Settings, out: Path, scheduler: str | None) -> None:
-        hidden = [out.resolve(), locate(settings.assignment), *settings.private]
+        hidden = [out.resolve(), settings.folder, *settings.private]
         hidden += filter(None, [settings.secret_file])
         self._make_runner = partial(Runner, settings.confined, hidden=hidden)
         self._scheduler = scheduler

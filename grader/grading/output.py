@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from grader.errors import GraderError
-from grader.files import PARTIAL_SUFFIX, write_whole
+from grader.files import remove_partials, write_whole
 from grader.grading.jobs import digest
 from grader.grading.stored import StoredClass
 from grader.score.records import ClassRecord
@@ -33,6 +33,7 @@ class OutputFolder:
         self.state = path / ".grader"
         self.runs = self.state / "runs"
         self._class = self.state / "class.json"
+        self._published = self.state / "published"
 
     def page(self, id: str) -> Path:
         return self.feedback / f"{id}.html"
@@ -49,9 +50,22 @@ class OutputFolder:
                 "choose another folder."
             ) from None
         with lock:
-            for partial in self.path.rglob(f".*{PARTIAL_SUFFIX}"):
-                partial.unlink()
+            for folder in (self.path, self.feedback, self.state, self.runs, self.state / "files"):
+                remove_partials(folder)
             yield
+
+    def refuse_to_overwrite(self) -> None:
+        """For a folder without a stored class: an LMS's export may be called grades.csv too."""
+        for path in (self.grades, self.index):
+            if path.exists() and not self.results.exists() and not self.runs.exists():
+                raise GraderError(
+                    f"{path} is not the grader's, and would be overwritten. Move it away, or "
+                    "choose another folder."
+                )
+
+    def copy_of(self, sheet: Path) -> Path:
+        """Where a spreadsheet is kept as it was last taken in."""
+        return self.state / sheet.name
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -70,10 +84,27 @@ class OutputFolder:
     def last_results(self) -> ClassRecord | None:
         return _read(self.results, ClassRecord)
 
+    def sheets(self) -> dict[Path, bytes]:
+        return {sheet: sheet.read_bytes() for sheet in (self.marks, self.names) if sheet.exists()}
+
     def is_behind(self) -> bool:
-        """Whether the results are older than what they are made from."""
-        inputs = (path for path in (self._class, self.marks, self.names) if path.exists())
-        return any(path.stat().st_mtime > self.results.stat().st_mtime for path in inputs)
+        """Whether the results are not those of the class and the sheets as they now are.
+
+        By content: a sheet that comes back from a colleague may be older than the results.
+        """
+        paths = (self._published, self._class, self.results)
+        if not all(path.exists() for path in paths):
+            return True
+        return self._published.read_bytes() != self._stamp(self.sheets())
+
+    def note_published(self, sheets: dict[Path, bytes]) -> None:
+        for sheet, content in sheets.items():
+            write_whole(self.copy_of(sheet), content)
+        write_whole(self._published, self._stamp(sheets))
+
+    def _stamp(self, sheets: dict[Path, bytes]) -> bytes:
+        files = (path.read_bytes() for path in (self._class, self.results))
+        return digest([*files, *sheets.values()]).encode()
 
     def store_class(self, stored: StoredClass) -> None:
         write_whole(self._class, stored.model_dump_json())

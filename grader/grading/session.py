@@ -18,8 +18,9 @@ from grader.score.records import ClassRecord
 @contextmanager
 def open_handed_in(path: Path, hand_in: HandIn, kernels: Kernels, jobs: int) -> Iterator[Classroom]:
     """Leave it before closing `kernels`."""
-    out, assignment = OutputFolder(path), load(hand_in.settings.assignment)
-    with out.locked(), closing(KeptRuns(out.runs, kernels.run)) as runs:
+    out, assignment = OutputFolder(path), load(hand_in.settings.folder)
+    confined = hand_in.settings.confined
+    with out.locked(), closing(KeptRuns(out.runs, kernels.run, confined)) as runs:
         stored = take_in(out, hand_in, assignment)
         kernels.expect([e.submission.notebook for e in stored.entries if e.submission.notebook])
         yield Classroom(out, stored, assignment, runs, jobs)
@@ -37,16 +38,15 @@ def open_stored(path: Path, jobs: int) -> Iterator[Classroom]:
             raise absent
         with (
             closing(Kernels(stored.settings, path, None)) as kernels,
-            closing(KeptRuns(out.runs, kernels.run)) as runs,
+            closing(KeptRuns(out.runs, kernels.run, stored.settings.confined)) as runs,
         ):
-            yield Classroom(out, stored, load(stored.settings.assignment), runs, jobs)
+            yield Classroom(out, stored, load(stored.settings.folder), runs, jobs)
 
 
 def current_results(path: Path, jobs: int) -> ClassRecord:
-    """The folder's results, first brought up to date if a spreadsheet was saved after them."""
+    """The folder's results, first brought up to date if a spreadsheet has changed."""
     out = OutputFolder(path)
-    results = out.last_results()
-    if results and not out.is_behind():
+    if not out.is_behind() and (results := out.last_results()):
         return results
     with open_stored(path, jobs) as classroom:
         return classroom.update()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.assignment.bundled import BUNDLED
 from grader.execute.job import Limits
 from grader.lms import LatePolicy, Roster
 from grader.report.reveal import Reveal
@@ -25,6 +26,11 @@ class Settings:
     secret_file: Path | None = None
     """Where the course secret is, if each student has their own data. Never the secret itself."""
     hidden_data: bool = False
+
+    @property
+    def folder(self) -> Path:
+        """The assignment's, even where the working directory has one of a bundled name."""
+        return BUNDLED / self.assignment
 
 
 @dataclass(frozen=True)

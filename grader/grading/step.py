@@ -101,11 +101,7 @@ class Step:
         except (GraderError, OSError):
             raise
         except Exception as error:  # Whatever our own fault was, it must not become a zero.
-            problem = say(
-                "The grader failed while judging the answers (`{error}`). Please report this.",
-                error=f"{type(error).__name__}: {error}",
-            )
-            return replace(run, status="not_graded", problem=problem), {}
+            return replace(run, status="not_graded", problem=our_fault(error)), {}
         return run, {
             name: replace(judgement, reading=(*readings.get(name, ()), *judgement.reading))
             for name, judgement in judgements.items()
@@ -118,6 +114,13 @@ class Step:
 def language_of(submission: Submission, chosen: str | None) -> str:
     origin = origin_of(submission.notebook) if submission.notebook else None
     return chosen or (origin.lang if origin and origin.lang in languages() else DEFAULT_LANG)
+
+
+def our_fault(error: Exception) -> Message:
+    return say(
+        "The grader failed while judging the answers (`{error}`). Please report this.",
+        error=f"{type(error).__name__}: {error}",
+    )
 
 
 def _lost_answers(run: Run, judgements: Mapping[str, Judgement]) -> bool:

@@ -38,6 +38,8 @@ def pair(records: Iterable[SubmissionRecord], roster: Roster, unmarked: bool) ->
             pairing.records |= dict.fromkeys(owners, record)
             if record.status == "unreadable":
                 pairing.remark("Exported, though unreadable", record)
+            if any(question.mark_outdated for question in record.questions.values()):
+                pairing.remark("Exported with a mark of an earlier version", record)
     return pairing
 
 

@@ -1,4 +1,4 @@
-"""`marks.csv`: the instructor's own scores and comments. It is their only copy."""
+"""`marks.csv`: the instructor's own scores and comments."""
 
 import math
 from collections.abc import Collection
@@ -40,6 +40,10 @@ class Marks:
     """By (id, question). Rows of students or questions that are gone are kept."""
     extra_header: tuple[str, ...] = ()
 
+    @property
+    def given(self) -> list[tuple[str, str]]:
+        return [key for key, mark in self.rows.items() if mark.is_given]
+
     def applied(self, record: SubmissionRecord) -> SubmissionRecord:
         """The record with its marks in place of the automatic scores. Totals are not touched."""
         questions = {
@@ -55,12 +59,11 @@ class Marks:
             if mark is None and name not in written:
                 continue
             mark = mark or Mark()
-            kept = mark if mark.is_given else Mark()
             self.rows[record.id, name] = replace(
                 mark,
-                out_of=kept.out_of or question.max_score,
+                out_of=(mark.score is not None and mark.out_of) or question.max_score,
                 answer=written.get(name, "")[:LONGEST_ANSWER].strip(),
-                version=kept.version or record.fingerprint,
+                version=(mark.is_given and mark.version) or record.fingerprint,
             )
 
     def write(self, path: Path) -> None:
@@ -100,6 +103,8 @@ def read_marks(path: Path, assignment: Assignment, ids: Collection[str]) -> Mark
         name = known_spelling(row.cells[question_column], assignment.questions)
         mark = replace(_mark(table, row), extra=tuple(row.cells[column] for column in extra))
         question = assignment.questions.get(name)
+        if mark.out_of is not None and not 0 <= mark.out_of < math.inf:
+            raise bad_row(path, row, f"out_of is {mark.out_of:g}. Give the question's points.")
         most = mark.out_of or (question.points if question else math.inf)
         if mark.score is not None and not 0 <= mark.score <= most:
             raise bad_row(path, row, f"the score is {mark.score:g}. Give one from 0 to {most:g}.")

@@ -109,7 +109,7 @@ class Desk:
     def _save_mark(self, name: str, ids: list[str], place: int, form: Form) -> str:
         record = self._records[ids[place]]
         most = record.questions[name].max_score
-        marks = self._class.read_marks()
+        marks, _ = self._class.sheets.read()
         marks.rows[record.id, name] = replace(
             marks.rows.get((record.id, name), Mark()),
             score=self._score(form.get("score", ""), most),
@@ -117,7 +117,7 @@ class Desk:
             comment=form.get("comment", "").replace("\r\n", "\n").strip(),
             version=record.fingerprint,
         )
-        marks.write(self._class.out.marks)
+        self._class.sheets.write_marks(marks)
         self._class.update()
         return _link(name, ids[place + 1]) if place + 1 < len(ids) else "./"
 
@@ -149,7 +149,7 @@ class Desk:
         return self._render("names", groups=groups, names=names, EVERYONE=EVERYONE)
 
     def _save_names(self, form: Form) -> str:
-        names = self._class.read_names()
+        _, names = self._class.sheets.read()
         for field, use in form.items():
             answer, _, id = field.partition(":")
             if answer not in names.owners or (id != EVERYONE and id not in self._records):

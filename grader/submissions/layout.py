@@ -14,6 +14,11 @@ from grader.submissions.submission import Submission
 from grader.submissions.tree import Entry, entry_at
 from grader.submissions.works import Reader
 
+_OUTPUTS = (
+    *("results.json", "grades.csv", "index.html", "marks.csv", "names.csv", "feedback"),
+    *("moodle-grades.csv", "moodle-feedback.zip", "canvas-grades.csv"),
+)
+
 
 class ClassReader:
     """Collects submissions, and a word on everything else."""
@@ -85,6 +90,8 @@ class ClassReader:
         self._read_loose(entries, list(filter(self._may_be_shared, beside)))
 
     def _may_be_shared(self, entry: Entry) -> bool:
+        if self._is_output(entry):
+            return False
         if entry.is_folder:
             return names.is_support_folder(entry.name)
         if self._reader.is_script(entry):
@@ -135,6 +142,9 @@ class ClassReader:
         return kept
 
     def _is_output(self, entry: Entry) -> bool:
+        # The output folder may be the class's own, and no notebook may be handed the grades.
+        if entry.name in _OUTPUTS and (entry.path.parent / ".grader").is_dir():
+            return True
         return entry.is_folder and (
             entry.path in self._skip or owners.is_our_output(entry, self._reader)
         )

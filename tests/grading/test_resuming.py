@@ -93,6 +93,41 @@ def test_a_full_disk_leaves_the_last_results_whole(tmp_path):
     assert not list(out.rglob("*.partial"))
 
 
+@posix
+def test_a_kernel_that_the_machine_ends_is_not_the_students_crash(tmp_path):
+    started = tmp_path / "pid"
+    cell = f"""\
+import os, time
+if not os.path.exists({str(started)!r}):
+    os.symlink(str(os.getpid()), {str(started)!r} + "-link")
+    open({str(started)!r}, "w").close()
+    time.sleep(60)
+"""
+    write_notebook(tmp_path / "class/a.ipynb", cell)
+    command = [*GRADER, "grade", "billiards", "class", "-o", "out", "--unconfined"]
+    with subprocess.Popen(command, cwd=tmp_path) as process:
+        while not started.exists():
+            assert process.poll() is None
+            time.sleep(0.05)
+        os.kill(int((tmp_path / "pid-link").readlink().name), signal.SIGTERM)
+    assert results(tmp_path / "out")["a"]["status"] == "ok"
+
+
+@posix
+def test_without_confinement_only_an_explicit_option_grades(tmp_path):
+    write_notebook(tmp_path / "class/a.ipynb", "p_frequentist = (3 / 8) ** 3")
+    old_kernel = (
+        "from grader.execute.confine import support; support.landlock_version = lambda: 0; "
+        "from grader.cli.app import main; main()"
+    )
+    command = [sys.executable, "-c", old_kernel, "grade", "billiards", "class", "-o", "out"]
+    refused = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert refused.returncode == 2
+    assert "Containerfile" in refused.stderr and "--unconfined" in refused.stderr
+    subprocess.run([*command, "--unconfined"], cwd=tmp_path, check=True)
+    assert results(tmp_path / "out")["a"]["score"] == 2
+
+
 def test_a_folder_in_use_is_refused(tmp_path):
     write_notebook(tmp_path / "class/a.ipynb", RIGHT)
     with OutputFolder(tmp_path / "out").locked():
@@ -112,6 +147,7 @@ def test_a_folder_is_not_reused_for_another_assignment_or_a_newer_format(tmp_pat
 
 def test_what_this_machine_lacks_is_never_a_zero(tmp_path):
     write_notebook(tmp_path / "class/lost.ipynb", "import pymc\n" + RIGHT)
+    write_notebook(tmp_path / "class/rare.ipynb", "!pip install a-rare", "import a_rare\n" + RIGHT)
     write_notebook(tmp_path / "class/unhurt.ipynb", RIGHT, "import pymc")
     (tmp_path / "class/in-r.R").write_text("a_mle <- 1.0366\n")
     (tmp_path / "class/cut.ipynb").write_text('{"cells": [')
@@ -123,6 +159,7 @@ def test_what_this_machine_lacks_is_never_a_zero(tmp_path):
         "cut": ("unreadable", 0),
         "in-r": ("not_graded", None),
         "lost": ("not_graded", None),
+        "rare": ("not_graded", None),
         "unhurt": ("error", 18),
     }
     assert "r-cran-irkernel" in records["in-r"]["message"]
