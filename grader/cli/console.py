@@ -1,7 +1,7 @@
 """Talking to the person at the terminal. Standard output is kept for results."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 
@@ -9,6 +9,11 @@ def tell(text: str) -> None:
     from grader.report.text import visible
 
     print(visible(text), file=sys.stderr, flush=True)
+
+
+def tell_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(f"Note: {note}")
 
 
 @contextmanager

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.console import tell
+from grader.cli.console import tell, tell_notes
 from grader.errors import GraderError
 from grader.files import write_whole
 
 if TYPE_CHECKING:
     from grader.lms.gradebook import Pairing
+    from grader.score.records import ClassRecord
 
 app = typer.Typer(help="Write the grades in the form that an LMS imports.", no_args_is_help=True)
 
@@ -32,7 +33,6 @@ def moodle(
 ) -> None:
     """Fill in Moodle's grading worksheet, and write the zip of feedback files."""
     from grader.grading.output import OutputFolder
-    from grader.grading.session import current_results
     from grader.lms import moodle
     from grader.lms.gradebook import pair
     from grader.lms.roster import Roster
@@ -42,7 +42,7 @@ def moodle(
     table = read_table(worksheet, expect=HEADINGS)
     moodle.check_worksheet(table)
     roster = Roster(students_of(table))
-    pairing = pair(current_results(out, options.cores()).submissions, roster, unmarked)
+    pairing = pair(_results(out).submissions, roster, unmarked)
     feedback = moodle.feedback_zip(pairing, lambda id: OutputFolder(out).page(id).read_bytes())
     grades = moodle.filled_worksheet(table, pairing)
     _write(pairing, {out / "moodle-grades.csv": grades, out / "moodle-feedback.zip": feedback})
@@ -58,7 +58,6 @@ def canvas(
     unmarked: Unmarked = False,
 ) -> None:
     """Write the CSV file that Canvas's gradebook imports."""
-    from grader.grading.session import current_results
     from grader.lms import canvas
     from grader.lms.gradebook import pair
     from grader.lms.roster import Roster
@@ -68,12 +67,20 @@ def canvas(
     table = read_table(gradebook, expect=HEADINGS) if gradebook else None
     if table:
         canvas.check_gradebook(table)
-    record = current_results(out, options.cores())
+    record = _results(out)
     roster = Roster(students_of(table)) if table else canvas.roster_of_download(record)
     pairing = pair(record.submissions, roster, unmarked)
     points = record.submissions[0].max_score
     grades = canvas.gradebook_csv(pairing, column or record.assignment, points, table)
     _write(pairing, {out / "canvas-grades.csv": grades})
+
+
+def _results(out: Path) -> ClassRecord:
+    from grader.grading.session import current_results
+
+    record = current_results(out, options.cores())
+    tell_notes(record.notes)  # A mark that matches nobody must be seen before grades go out.
+    return record
 
 
 def _write(pairing: Pairing, files: dict[Path, bytes]) -> None:

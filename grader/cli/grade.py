@@ -11,7 +11,7 @@ import typer
 
 from grader.assignment.bundled import BUNDLED, locate
 from grader.cli import options
-from grader.cli.console import progress, tell
+from grader.cli.console import progress, tell, tell_notes
 
 if TYPE_CHECKING:
     from grader.grading.kernels import Kernels
@@ -105,19 +105,14 @@ def _grade_with(
 
     with open_handed_in(out, hand_in, kernels, jobs) as classroom:
         told = [str(note) for note in classroom.stored.notes]
-        _tell_notes(told)
+        tell_notes(told)
         if rerun:
             classroom.runs.forget()
         with progress("Grading", len(classroom.stored.entries)) as advance:
             record = classroom.update(advance)
-    _tell_notes(list(record.notes[len(told) :]))
+    tell_notes(record.notes[len(told) :])
     _summarise(record, out, len(classroom.runs.executed))
     return record
-
-
-def _tell_notes(notes: list[str]) -> None:
-    for note in notes:
-        tell(f"Note: {note}")
 
 
 def _summarise(record: ClassRecord, out: Path, executed: int) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.console import progress
+from grader.cli.console import progress, tell_notes
 
 
 def review(
@@ -22,7 +22,8 @@ def review(
 
     with open_stored(out, options.cores()) as classroom:
         with progress("Loading", len(classroom.stored.entries)) as advance:
-            classroom.update(advance)
+            record = classroom.update(advance)
+        tell_notes(record.notes)
         with ReviewServer(classroom, port) as server, suppress(KeyboardInterrupt):
             print(
                 f"Reviewing at {server.url}\nEach mark is saved at once. Ctrl-C ends.", flush=True

@@ -152,13 +152,13 @@ class Classroom:
             self.marks, _ = self.sheets.read()
 
     def _publish(self) -> ClassRecord:
-        notes = (*self.stored.notes, *self.sheets.notes(self.marks, self.names, self.records))
+        on_sheets = self.sheets.notes(self.marks, self.names, self.records, self.unanswered)
         record = ClassRecord(
             assignment=self.assignment.name,
             lang=self.lang,
             submissions=tuple(self.records.values()),
             absent=self.stored.absent,
-            notes=tuple(note.text(self.lang) for note in notes),
+            notes=tuple(note.text(self.lang) for note in (*self.stored.notes, *on_sheets)),
         )
         sketches = {id: done.sketch for id, done in self._done.items()}
         write_whole(self.out.grades, grades_csv(record, self.assignment.questions))

@@ -1,5 +1,6 @@
 """Running notebooks on the workers of a Dask cluster. They need no shared disk."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -27,6 +28,8 @@ CONNECT_SECONDS = 15
 @contextmanager
 def on_cluster(address: str, make_runner: Callable[[], Runner]) -> Iterator[Callable[[Job], Run]]:
     """Give every worker a runner, those that join later too, for as long as this lasts."""
+    # Dask logs a lost scheduler in pages of tracebacks. We say it in a sentence.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     name = f"posterior-grader-{uuid4().hex}"
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -26,10 +26,11 @@ def take_in(out: OutputFolder, hand_in: HandIn, assignment: Assignment) -> Store
     earlier = _earlier_class(out, hand_in.settings, assignment)
     intake = _read(out, hand_in.paths, assignment, earlier)
     kept, notes = _carried_over(earlier.entries, intake.submissions, hand_in.paths)
-    if kept and _data_of(earlier.settings) != _data_of(hand_in.settings):
+    if kept and _terms(earlier.settings) != _terms(hand_in.settings):
         raise GraderError(
-            f"The other submissions in {out.path} were graded with another `--secret-file` or "
-            "`--hidden-data`. Give the same options as then, or all the submissions again."
+            f"The other submissions in {out.path} were graded with another `--secret-file`, "
+            "`--hidden-data` or `--unconfined`. Give the same options as then, or all the "
+            "submissions again."
         )
     everyone = [*intake.submissions, *(entry.submission for entry in kept)]
     notes = [*intake.notes, *library_notes(everyone), *notes]
@@ -41,6 +42,13 @@ def take_in(out: OutputFolder, hand_in: HandIn, assignment: Assignment) -> Store
     completed = roster.apply(intake.submissions) if roster else intake.submissions
     notes += hand_in.late.notes(completed) if hand_in.late else ()
     entries = [*kept, *(_entry(one, hand_in.late, students.get(one.id)) for one in completed)]
+    was_late = {entry.submission.id for entry in earlier.entries if entry.late_share}
+    if not hand_in.late and (spared := [one.id for one in completed if one.id in was_late]):
+        notes.append(
+            say(
+                "No `--deadline` was given, so these lose their penalty: {ids}.", ids=listed(spared)
+            )
+        )
     stored = StoredClass(
         settings=hand_in.settings,
         entries=tuple(sorted(entries, key=lambda entry: caseless(entry.submission.id))),
@@ -61,6 +69,7 @@ def _earlier_class(out: OutputFolder, settings: Settings, assignment: Assignment
     if (graded := stored.settings.folder.name) != assignment.name:
         raise GraderError(
             f"{out.path} holds the grades of {graded}. Choose another folder for {assignment.name}."
+            " If it is the same assignment under a new name, copy marks.csv and names.csv there."
         )
     return stored
 
@@ -123,8 +132,9 @@ def _carried_over(
     return kept, [note for note in notes if note]
 
 
-def _data_of(settings: Settings) -> tuple[bool, bool]:
-    return settings.secret_file is not None, settings.hidden_data
+def _terms(settings: Settings) -> tuple[bool, ...]:
+    """What an option meant for one late notebook must not change for the others."""
+    return settings.secret_file is not None, settings.hidden_data, settings.confined
 
 
 def _entry(submission: Submission, late: LatePolicy | None, student: str | None) -> Entry:

@@ -33,7 +33,11 @@ class Sheets:
             marks.write(path)
 
     def notes(
-        self, marks: Marks, names: Names, records: Mapping[str, SubmissionRecord]
+        self,
+        marks: Marks,
+        names: Names,
+        records: Mapping[str, SubmissionRecord],
+        unanswered: Callable[[str], Collection[str]],
     ) -> Iterator[Message]:
         yield from self._events.values()
         unused = [
@@ -44,7 +48,7 @@ class Sheets:
         unused += [
             (self._out.names, id, name)
             for id, name in names.confirmed
-            if id not in records and id != EVERYONE
+            if id != EVERYONE and (id not in records or name in unanswered(id))
         ]
         for path, id, name in unused:
             yield say(

@@ -89,6 +89,11 @@ def test_marks_that_leave_the_sheet_can_be_had_back(out):
     assert scores(out) == SCORES
 
 
+def test_a_confirmed_name_that_the_notebook_lacks_is_reported(out):
+    (out / "names.csv").write_text("id,answer,use\nsample-02,draws_p,mistyped\n")
+    assert "names.csv has a row for `draws_p` of `sample-02`" in notes(out)
+
+
 def test_our_own_fault_in_one_page_is_no_zero_and_spares_the_class(out, monkeypatch):
     def student(pages, graded):
         return str(1 / (graded.record.status != "error"))
@@ -102,6 +107,7 @@ def test_our_own_fault_in_one_page_is_no_zero_and_spares_the_class(out, monkeypa
 def test_a_late_notebook_joins_the_class_and_one_taken_out_of_its_folder_leaves(out, tmp_path):
     late = write_notebook(tmp_path / "mail/late.ipynb", "p_frequentist = (3 / 8) ** 3")
     assert "same options" in grade(out, late, "--hidden-data", status=2).stderr
+    grader("grade", "billiards", late, "-o", out, status=2)  # The others ran unconfined.
     assert "Notebooks run: 1" in grade(out, late).stdout
     assert scores(out) == SCORES | {"late": 2}
     (tmp_path / "class").mkdir()
@@ -109,6 +115,15 @@ def test_a_late_notebook_joins_the_class_and_one_taken_out_of_its_folder_leaves(
     assert "not among the files given this time: sample-01" in grade(out, tmp_path / "class").stderr
     assert scores(out) == {"late": 2, "sample-02": 0.5}  # A mark counts on an unreadable file.
     assert not (out / "feedback/sample-01.html").exists()
+
+
+def test_a_forgotten_deadline_does_not_lift_penalties_without_a_word(out, tmp_path):
+    stored = out / ".grader/class.json"
+    stored.write_bytes(stored.read_bytes().replace(b'"late_share":0.0', b'"late_share":0.5'))
+    (tmp_path / "sample-02.ipynb").write_text("{")
+    done = grade(out, tmp_path / "sample-02.ipynb")
+    assert "lose their penalty: `sample-02`." in done.stderr
+    assert scores(out) == SCORES | {"sample-01": 5}
 
 
 def test_no_notebook_is_handed_the_grades_where_they_lie_among_the_class(out):

@@ -82,13 +82,16 @@ def test_confirmed_names_and_settings_give_the_grade(out, open_page):  # noqa: F
     assert before["chain_uniform"]["score"] == before["abc_samples"]["score"] == 0
     with reviewing(out) as url:
         page = open_page(url + "names").page
+        page.click("tr:has([name='chain_uniform:b']) button[value=cadeia]")
+        assert page.input_value("[name='chain_uniform:b']") == "cadeia"
         for field, use in {
+            "chain_uniform:b": "",
             "chain_uniform:*": "cadeia",
             "abc_summary:b": "mean",
             "abc_tolerance:b": "eps",
         }.items():
             page.fill(f"[name='{field}']", use)
-            press_enter(page)
+        press_enter(page)
     assert [record["score"] for record in results(out).values()] == [18, 18]
     assert "confirmed" in (out / "feedback/b.html").read_text("utf-8")
 

@@ -16,3 +16,12 @@ let unsaved = false;
 addEventListener("input", () => (unsaved = true));
 addEventListener("submit", () => (unsaved = false));
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+
+for (const proposal of document.querySelectorAll("td button")) {
+  proposal.addEventListener("click", () => {
+    const field = proposal.closest("tr").querySelector("input");
+    field.value = proposal.value;
+    field.focus();
+    unsaved = true;
+  });
+}
