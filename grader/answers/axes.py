@@ -6,7 +6,7 @@ Only the array's own shape and order decide, never how well a reading would matc
 import numpy as np
 
 from grader.answers.unreadable import UnreadableAnswer
-from grader.answers.values import Array, Floats
+from grader.answers.values import Array, Floats, Value
 from grader.i18n import Message, say
 
 _GLIMPSE = 2_000
@@ -34,6 +34,14 @@ def arrange(array: Array, parameters: int) -> tuple[Floats, tuple[Message, ...]]
     if values.ndim == 3:
         return _chains_first(np.moveaxis(values, _parameter_axis(values, parameters), -1)), ()
     raise _wrong_shape(values)
+
+
+def as_table(fields: dict[str, Value]) -> Array | None:
+    """A record of equally long vectors is a table."""
+    columns = [part.values for part in fields.values() if isinstance(part, Array)]
+    if len(columns) < len(fields) or {column.shape for column in columns} != {(columns[0].size,)}:
+        return None
+    return Array(np.column_stack(columns), tuple(fields))
 
 
 def _without_unit_axes(values: Floats) -> Floats:
@@ -84,7 +92,7 @@ def _one_parameter(values: Floats) -> tuple[Floats, tuple[Message, ...]]:
     """Several chains, or one chain beside its counter, log density or acceptance flags."""
     table = values if _draw_axis(values) == 0 else values.T
     kept = [column for column in table.T if not is_counter(column)]
-    kept = [column for column in kept if not _is_flag(column)] or kept
+    kept = [column for column in kept if not is_flag(column)] or kept
     if kept and (len(kept) == 1 or _moves_together(np.column_stack(kept))):
         note = say("The array holds one chain and other records of it; the chain was used.")
         return kept[0][None, :, None], (note,)
@@ -92,15 +100,16 @@ def _one_parameter(values: Floats) -> tuple[Floats, tuple[Message, ...]]:
 
 
 def is_counter(column: Floats) -> bool:
-    return len(column) > 5 and bool(np.all(np.diff(column[:_GLIMPSE]) == 1))
+    return len(column) > 5 and bool(np.all(np.diff(column) == 1))
 
 
-def _is_flag(column: Floats) -> bool:
-    return bool(np.all((column == 0) | (column == 1)))
+def is_flag(column: Floats) -> bool:
+    """Holds both 0 and 1, and nothing else. One of them alone may be a frozen chain."""
+    return bool(np.all((column == 0) | (column == 1)) and 0 < column.sum() < column.size)
 
 
 def _moves_together(table: Floats) -> bool:
     """Separate chains reject different proposals; one chain's records all stand still at once."""
-    moved = table[1:_GLIMPSE] != table[: min(len(table), _GLIMPSE) - 1]
+    moved = table[1:] != table[:-1]
     first = moved[:, :1]
     return bool(len(moved) > 50 and first.any() and not first.all() and np.all(moved == first))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.answers import labels as labelling
-from grader.answers.axes import arrange, is_counter
+from grader.answers.axes import arrange, as_table, is_counter, is_flag
 from grader.answers.unreadable import UnreadableAnswer, no_numbers
 from grader.answers.values import Array, Floats, Items, Record, Value
 from grader.i18n import Message, say
@@ -43,13 +43,27 @@ def _read(value: Value, names: tuple[str, ...]) -> Draws:
         case Record(fields):
             return _from_record(fields, names)
         case Items(items) if parts := [item for item in items if _is_many(item)]:
-            return _pooled([_read(part, names) for part in parts])
+            return _from_parts(parts, names)
     raise no_numbers(value)
 
 
 def _is_many(value: Value) -> bool:
     """Could hold draws, unlike the acceptance rate or the label that is returned beside them."""
     return value.values.size > 1 if isinstance(value, Array) else isinstance(value, Record | Items)
+
+
+def _from_parts(parts: list[Value], names: tuple[str, ...]) -> Draws:
+    """Several chains, or what a sampler returns: its draws, and records that it kept of them."""
+    vectors = [part for part in parts if isinstance(part, Array) and part.values.ndim == 1]
+    if len(vectors) == len(parts) > 1 and len({len(part.values) for part in vectors}) == 1:
+        return _from_array(Array(np.array([part.values for part in vectors])), names)
+    records = [part for part in vectors if len(names) > 1 or is_flag(part.values)]
+    chains = [part for part in parts if part not in records] or parts
+    draws = _pooled([_read(part, names) for part in chains])
+    if len(chains) < len(parts):
+        note = say("The parts that are only records of the chain were left out.")
+        return Draws(draws.chains, (note, *draws.reading))
+    return draws
 
 
 def _pooled(parts: list[Draws]) -> Draws:
@@ -131,7 +145,9 @@ def _choose_columns(
     if len(free) < unmatched:
         raise _too_few_columns(len(found) + len(free), names)
     if unmatched and len(free) > unmatched:
-        raise _ambiguous(labels, names)
+        free = [i for i in free if labelling.names_a_parameter(labels[i])]
+        if len(free) != unmatched:
+            raise _ambiguous(labels, names)
     rest = iter(free)
     return [found[name] if name in found else next(rest) for name in names]
 
@@ -169,7 +185,7 @@ def _from_record(fields: dict[str, Value], names: tuple[str, ...]) -> Draws:
     keys = tuple(fields)
     if not fields:
         raise UnreadableAnswer(say("This is empty: it holds no draws."))
-    if (table := _as_table(fields)) is not None:
+    if (table := as_table(fields)) is not None:
         return _from_array(table, names)
     found = labelling.match(names, keys)
     if len(found) < len(names):
@@ -184,14 +200,6 @@ def _from_record(fields: dict[str, Value], names: tuple[str, ...]) -> Draws:
     others = [i for i, key in enumerate(keys) if not labelling.is_bookkeeping(key)]
     chosen = _choose_columns(keys, names, found, [i for i in others if i not in found.values()])
     return _side_by_side({keys[i]: _read(fields[keys[i]], ("",)) for i in chosen}, names)
-
-
-def _as_table(fields: dict[str, Value]) -> Array | None:
-    """A record of equally long vectors is a table."""
-    columns = [part.values for part in fields.values() if isinstance(part, Array)]
-    if len(columns) < len(fields) or {column.shape for column in columns} != {(columns[0].size,)}:
-        return None
-    return Array(np.column_stack(columns), tuple(fields))
 
 
 def _spread_vectors(fields: dict[str, Value], names: tuple[str, ...]) -> dict[str, Value]:

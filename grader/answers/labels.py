@@ -11,6 +11,15 @@ _BOOKKEEPING = re.compile(
     r"i|n|t|id|index|unnamed\d*|it|iter.*|step|passo|draw|lp|ll|lnp.*|log(p|l|v|dens|targ).*"
     r"|.*(accept|aceit|reject|propos|dist|diff|summary|sumario|resumo).*|sim.*|.*sim|keep"
 )
+_PARAMETER = re.compile(
+    r"(theta|param(eter|etro)?|value|valor|sample|current|rate|lambda|taxa)s?\d*"
+)
+_SYNONYMS = {
+    "alpha": ("a",),
+    "beta": ("b",),
+    "mu": ("m", "mean", "media"),
+    "sigma": ("s", "sd", "std", "dp"),
+}
 
 
 def plain(label: str) -> str:
@@ -44,7 +53,17 @@ def match(names: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
             found[name] = plain_labels.index(plain(name))
         elif len(holders := _holding(name, names, labels)) == 1:
             found[name] = holders[0]
+    if len(found) < len(names) and len(names) > 1:
+        # One synonym may be chance. A whole set of them is not.
+        symbols = [_symbol(label) for label in plain_labels]
+        wanted = {_symbol(plain(name)): name for name in names}
+        if len(wanted) == len(names) and all(symbols.count(symbol) == 1 for symbol in wanted):
+            return {name: symbols.index(symbol) for symbol, name in wanted.items()}
     return found
+
+
+def _symbol(label: str) -> str:
+    return next((symbol for symbol, others in _SYNONYMS.items() if label in others), label)
 
 
 def _counts_from_zero(labels: Sequence[str], relatives: list[int], family: list[str]) -> bool:
@@ -70,6 +89,11 @@ def is_automatic(label: str) -> bool:
 
 def names_a_chain(label: str) -> bool:
     return bool(_CHAIN.fullmatch(plain(label)))
+
+
+def names_a_parameter(label: str) -> bool:
+    """A label that people give to the draws of any parameter."""
+    return bool(_PARAMETER.fullmatch(plain(label)))
 
 
 def is_bookkeeping(label: str) -> bool:

@@ -4,8 +4,7 @@ This runs inside students' kernels too, so it knows libraries by their members a
 """
 
 import dataclasses
-from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, ValuesView
 from types import SimpleNamespace
 from typing import Any
 
@@ -195,7 +194,11 @@ _CONTAINERS: list[tuple[Callable[[Any], bool], Callable[[Any, int], Value]]] = [
     (_has("dims", "coords"), _from_labelled_array),
     (_has("_asdict"), lambda obj, depth: _from_mapping(obj._asdict(), depth)),
     (lambda obj: isinstance(obj, Mapping), _from_mapping),
-    (lambda obj: isinstance(obj, Sequence | deque) and not isinstance(obj, bytes), _from_sequence),
+    (
+        lambda obj: isinstance(obj, Sequence | ValuesView) and not isinstance(obj, bytes),
+        _from_sequence,
+    ),
+    (_has("left", "right"), lambda obj, depth: _convert([obj.left, obj.right], depth)),
     (_has("__array__"), _from_array),
     (_has("__float__"), _from_number),
     (

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from grader.answers.draws import read_draws
+from grader.answers.draws import Draws, read_draws
 from grader.answers.numbers import read_numbers
 from grader.answers.unreadable import UnreadableAnswer
-from grader.answers.values import Function, Placeholder, Text, Value
+from grader.answers.values import Array, Function, Placeholder, Text, Value
 from grader.assignment.assignment import Assignment
 from grader.assignment.questions import AbcQuestion
 from grader.execute.run import Answer
@@ -28,7 +28,7 @@ class _Implied:
 def judge_abc(
     name: str, question: AbcQuestion, answers: Mapping[str, Answer], assignment: Assignment
 ) -> Judgement:
-    draws = read_draws(answers[name].value, question.parameters)
+    draws = _accepted(answers[name].value, question)
     for setting in (question.summary, question.tolerance):
         if setting not in answers or isinstance(answers[setting].value, Placeholder):
             return _undeclared(setting)
@@ -56,6 +56,15 @@ def judge_abc(
     return replace(
         judgement, status="fail", findings=(finding,), mistake="uninformative-abc", hint=None
     )
+
+
+def _accepted(value: Value, question: AbcQuestion) -> Draws:
+    """Rejection has no chains, so a narrow table holds each draw beside its summary or distance."""
+    draws = read_draws(value, question.parameters)
+    if isinstance(value, Array) and value.values.ndim == 2 and len(draws.chains) in (2, 3):
+        note = say("Only the first column was used: the others were read as its summaries.")
+        return Draws(draws.chains[:1], (note,))
+    return draws
 
 
 def _undeclared(name: str) -> Judgement:

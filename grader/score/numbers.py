@@ -19,7 +19,7 @@ def judge_numbers(
     name: str, question: NumberQuestion, value: Value, assignment: Assignment
 ) -> Judgement:
     accepted = assignment.key.numbers(name)
-    given, reading = read_numbers(value, accepted[0].size, question.labels)
+    given, reading = read_numbers(value, accepted[0].size, question.labels, name)
     reading += (
         say(
             "Allowed: a relative error of {percent:g}%, for optimisers that stop near the answer, "
@@ -68,11 +68,11 @@ def _mistakes(
             yield id
     expected = assignment.key.numbers(name)[0]
     with np.errstate(all="ignore"):
-        if (
-            np.all((expected >= 0) & (expected <= 1))
-            and _agree(given / 100, expected, question).all()
-        ):
-            yield "percent-for-fraction"
+        if np.all((expected >= 0) & (expected <= 1)):
+            if _agree(given / 100, expected, question).all():
+                yield "percent-for-fraction"
+            if _agree(1 - given, expected, question).all():
+                yield "opposite-probability"
         if question.normalised and _agree(given / given.sum(), expected, question).all():
             yield "not-normalised"
     if _agree(np.sort(given), np.sort(expected), question).all():

@@ -55,6 +55,9 @@ ONE_CHAIN = {
     "rows as dicts": [{"a": a, "lp": -a} for a in A],
     "chain and acceptance rate": (A, 0.44),
     "chain and log density": (A, -(A**2)),
+    "chain, log density and acceptance rate": (A, -(A**2), 0.44),
+    "chain and a flag for each move": (A, np.diff(A) != 0),
+    "frame with the values among others": pd.DataFrame({"prior": B, "value": A, "lik": C}),
     "counter, chain and flags": np.column_stack([STEP, A, STEP % 2]),
 }
 
@@ -208,3 +211,27 @@ def test_anything_is_either_read_whole_or_refused_with_a_reason(container, names
     else:
         assert draws.chains
         assert all(chain.ndim == 2 and chain.shape[1] == len(names) for chain in draws.chains)
+
+
+@pytest.mark.parametrize("frozen", [0.0, 1.0])
+def test_a_frozen_chain_is_not_taken_for_acceptance_flags(frozen):
+    still = np.full(len(A), frozen)
+    assert_chains(read([A, B, still]), [A, B, still])
+
+
+def test_a_chain_that_goes_bad_late_is_not_taken_for_a_record_of_another():
+    good = sticky(5, n=3000)[:, 0]
+    bad = np.where(np.arange(3000) < 2500, good + 1, np.nan)
+    assert_chains(read([good, bad]), [good, bad])
+
+
+@pytest.mark.parametrize(
+    "container",
+    [
+        (JOINT, -(ALPHA**2), 0.3),
+        (ALPHA, BETA, 0.3),
+        pd.DataFrame({"step": STEP, "b": BETA, "a": ALPHA}),
+    ],
+)
+def test_joint_draws_are_found_beside_records_and_under_short_names(container):
+    assert_chains(read(container, ("alpha", "beta")), [JOINT])

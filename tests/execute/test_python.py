@@ -78,13 +78,16 @@ def test_functions_are_probed_in_the_forms_that_students_write(runner):
         "later_global": "lambda x, y: x * y * scale",
         "vector": "lambda theta: theta[0] * theta[1]",
         "vector_and_default": "lambda theta, data=None: theta.prod()",
+        "data_first": "lambda obs, x, y: x * y * obs[0]",
+        "vector_and_data": "lambda theta, obs: theta.prod() * obs[0]",
+        "data_of_the_same_name": "lambda obs, y: obs * y",
         "one_element": "lambda x, y: np.array([x * y])",
         "noisy": "lambda x, y: print('called') or [x * y]",
     }
     cell = "import numpy as np\n" + "\n".join(f"{name} = {code}" for name, code in forms.items())
     two = "both = lambda x, y: (x, y)\nnamed = lambda x, y: {'mean': x, 'sd': np.array([y])}"
     probes = dict.fromkeys([*forms, "both", "named"], pairs)
-    run = runner.run(job(cell, two, "scale = 1", want="", probes=probes))
+    run = runner.run(job(cell, two, "scale, obs = 1, np.ones(9)", want="", probes=probes))
     assert plain(run) == {name: [[2], [12]] for name in forms} | {
         name: [[1, 2], [3, 4]] for name in ("both", "named")
     }

@@ -15,6 +15,7 @@ ARRAYS = {
     "number": ("2L", 2, (), ()),
     "vector": ("c(1, NA, Inf)", [1, np.nan, np.inf], (), ()),
     "logical": ("c(TRUE, FALSE)", [1, 0], (), ()),
+    "factor": ("factor(c(1, 0, 5))", [1, 0, 5], (), ()),
     "named": ("c(média = 1, sd = 2)", [1, 2], ("média", "sd"), ()),
     "matrix": ("cbind(mu = 1:3, s = 4:6)", [[1, 4], [2, 5], [3, 6]], ("mu", "s"), ()),
     "rows": ("rbind(mu = 1:3, s = 4:6)", [[1, 4], [2, 5], [3, 6]], ("mu", "s"), ()),
@@ -93,6 +94,10 @@ def test_functions_are_probed_in_the_forms_that_students_write(runner):
     cell = """
 later <- function(x, y) { cat("called"); x * y * scale }
 vector <- function(theta) prod(theta)
+obs <- rep(1, 9)
+data_first <- function(obs, x, y) x * y * obs[9]
+vector_and_data <- function(theta, obs) theta[1] * theta[2] * obs[9]
+same_name <- function(obs, y) obs * y
 named <- function(x, y) c(mean = x, sd = y)
 listed <- function(x, y) list(mean = x, sd = y)
 blank <- function(x, y) NULL
@@ -101,12 +106,13 @@ largest <- max
 """
     pairs = Probe(np.array([[1.0, 2.0], [3.0, 4.0]]))
     data = np.random.default_rng(1).exponential(size=(20_003, 20))
-    probes = dict.fromkeys(["later", "vector", "named", "listed", "blank"], pairs)
+    products = ["later", "vector", "data_first", "vector_and_data", "same_name"]
+    probes = dict.fromkeys([*products, "named", "listed", "blank"], pairs)
     probes |= {"fussy": AT_1_2_3, "largest": Probe(data[:3], True, lambda first: data[3:])}
     run = runner.run(r_job(cell, "scale <- 1", probes=probes))
     np.testing.assert_equal(
         plain(run),
-        dict.fromkeys(["later", "vector"], ((2,), (12,)))
+        dict.fromkeys(products, ((2,), (12,)))
         | dict.fromkeys(["named", "listed"], ((1, 2), (3, 4)))
         | {"blank": Placeholder(), "fussy": [[1], [np.nan], [3]]}
         | {"largest": data.max(axis=1, keepdims=True).tolist()},

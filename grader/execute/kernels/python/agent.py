@@ -59,7 +59,7 @@ class Agent:
     def probe(self, name: str, width: int, whole_rows: bool, seconds: float | None) -> None:
         points = np.fromfile(self._folder.inbox / "points", "<f8").reshape(-1, width)
         with contextlib.redirect_stdout(_Silence()), contextlib.redirect_stderr(_Silence()):
-            value = probe(self._namespace.get(name), points, whole_rows, seconds)
+            value = probe(self._namespace.get(name), points, whole_rows, seconds, self._namespace)
         (self._folder.outbox / "probed").write_bytes(pack(value))
         self._report()
 
@@ -115,7 +115,7 @@ class Agent:
             return None
         if callable(obj):
             ours = getattr(obj, "__module__", None) == "__main__" or name in self._wanted
-            return (name, "function", (needed_arguments(obj),)) if ours else None
+            return (name, "function", (len(needed_arguments(obj)),)) if ours else None
         if isinstance(obj, np.ndarray) and obj.dtype.kind in "biuf":
             return name, "numbers", obj.shape
         is_long = type(obj) in (list, tuple) and len(obj) > 100

@@ -2,7 +2,7 @@
 
 import inspect
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,21 +15,29 @@ _MAX_WIDTH = 100
 Call = Callable[[Floats], object]
 
 
-def needed_arguments(function: Any) -> int:
+def needed_arguments(function: Any) -> list[str]:
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
-        return 0
+        return []
     variadic = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
-    return sum(p.default is p.empty and p.kind not in variadic for p in parameters)
+    return [p.name for p in parameters if p.default is p.empty and p.kind not in variadic]
 
 
-def probe(function: Any, points: Floats, whole_rows: bool, seconds: float | None) -> Value:
+def probe(
+    function: Any,
+    points: Floats,
+    whole_rows: bool,
+    seconds: float | None,
+    variables: Mapping[str, object],
+) -> Value:
     """Stops early at an interrupt, or once `seconds` of processor time are used."""
     deadline = time.process_time() + (seconds or np.inf)
     rows: list[Any] = []
     error, blanks = "", 0
     calls = _ways_to_call(function, points.shape[1], whole_rows)
+    if not whole_rows:
+        calls += _ways_with_data(function, points.shape[1], variables)
     try:
         for index, point in enumerate(points):
             if index % 16 == 0 and time.process_time() > deadline:
@@ -57,9 +65,29 @@ def _ways_to_call(function: Any, width: int, whole_rows: bool) -> list[Call]:
     def with_numbers(point: Floats) -> object:
         return function(*point)
 
-    if whole_rows or (width > 1 and needed_arguments(function) == 1):
+    if whole_rows or (width > 1 and len(needed_arguments(function)) == 1):
         return [with_vector, with_list]
     return [with_numbers, with_vector]
+
+
+def _ways_with_data(function: Any, width: int, variables: Mapping[str, object]) -> list[Call]:
+    """For `f(a, x)` or `f(x, theta)`: an argument named after the notebook's data is given them."""
+    needed = needed_arguments(function)
+    data = {name: variables[name] for name in needed if _is_data(variables.get(name), width)}
+    free = [name for name in needed if name not in data]
+    if not data or len(free) not in (1, width):
+        return []
+
+    def with_data(point: Floats) -> object:
+        values = list(point) if len(free) == width else [point.copy()]
+        return function(**data, **dict(zip(free, values, strict=True)))
+
+    return [with_data]
+
+
+def _is_data(obj: object, width: int) -> bool:
+    value = to_value(obj)
+    return isinstance(value, Array) and value.values.size > width
 
 
 def _call(calls: list[Call], point: Floats) -> object:

@@ -33,7 +33,7 @@ capture <- function() {
 
 describe <- function(name) {
   x <- variable(name)
-  if (is.function(x)) return(list(name, "function", I(needed_arguments(x))))
+  if (is.function(x)) return(list(name, "function", I(length(needed_arguments(x)))))
   if (is_numbers(x) && length(x) > 1) {
     return(list(name, "numbers", I(if (is.null(dim(x))) length(x) else dim(x))))
   }

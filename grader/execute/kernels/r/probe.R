@@ -4,7 +4,26 @@ MAX_WIDTH <- 100
 
 needed_arguments <- function(f) {
   parameters <- formals(args(f))
-  sum(vapply(parameters, identical, NA, quote(expr = )) & names(parameters) != "...")
+  setdiff(names(parameters)[vapply(parameters, identical, NA, quote(expr = ))], "...")
+}
+
+# For f(a, x) or f(x, theta): an argument named after the notebook's data is given them, unless
+# the plain call works. Returns a function of one point.
+caller <- function(f, point) {
+  needed <- needed_arguments(f)
+  plain <- if (length(needed) == 1) f else function(point) do.call(f, as.list(point))
+  is_data <- function(name) length(to_node(variable(name))[["numbers"]]) > length(point)
+  data <- Filter(is_data, needed)
+  free <- setdiff(needed, data)
+  if (!length(data) || !length(free) %in% c(1, length(point))) return(plain)
+  with_data <- function(point) {
+    values <- if (length(free) == 1) list(point) else as.list(point)
+    do.call(f, c(stats::setNames(values, free), mget(data, globalenv())))
+  }
+  works <- function(way) {
+    tryCatch(!all(is.na(result_numbers(way(point)))), error = function(e) FALSE)
+  }
+  if (!works(plain) && works(with_data)) with_data else plain
 }
 
 function_node <- function(rows = list(), error = "") {
@@ -20,7 +39,7 @@ result_numbers <- function(result) {
 
 # `points` has one column for each call. Stops early at an interrupt, or after `seconds`.
 probe_function <- function(f, points, whole_rows, seconds) {
-  as_vector <- whole_rows || needed_arguments(f) == 1
+  call <- if (whole_rows) f
   used <- function() sum(proc.time()[1:2])
   deadline <- used() + if (is.null(seconds)) Inf else seconds
   rows <- vector("list", ncol(points))
@@ -33,7 +52,8 @@ probe_function <- function(f, points, whole_rows, seconds) {
       {
         while (done < length(rows) && (done %% 16 != 0 || used() < deadline)) {
           point <- points[, done + 1]
-          result <- if (as_vector) f(point) else do.call(f, as.list(point))
+          if (is.null(call)) call <- caller(f, point)
+          result <- call(point)
           blanks <- blanks + is.null(result)
           rows[[done + 1]] <- result_numbers(result)
           done <- done + 1

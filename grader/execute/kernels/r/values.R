@@ -26,6 +26,9 @@ to_node <- function(x) tryCatch(convert(x, MAX_DEPTH), error = function(e) opaqu
 convert <- function(x, depth) {
   if (is.null(x)) return(placeholder())
   if (depth == 0) stop("nested too deeply")
+  if (is.factor(x) && all(grepl("^-?[0-9.]+$|^TRUE$|^FALSE$", levels(x)))) {
+    x <- utils::type.convert(as.character(x), as.is = TRUE) # The levels, never their codes.
+  }
   if (is.character(x)) return(list(is = "text", text = enc2utf8(paste(x, collapse = "\n"))))
   if (inherits(x, "mcmc.list")) return(from_chains(lapply(x, as_columns)))
   if (inherits(x, "stanfit")) return(convert(as.array(x), depth - 1))
