@@ -59,7 +59,8 @@ def judge_statistic(
             replace(from_verdict(verdict, reading), follows_through=verdict.follows_through)
         )
     return max(
-        judgements, key=lambda j: (j.status == "pass", j.status != "fail", j.follows_through)
+        judgements,
+        key=lambda j: (j.status == "pass", j.status != "fail", j.follows_through, bool(j.mistake)),
     )
 
 

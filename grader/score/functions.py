@@ -63,6 +63,14 @@ def _read(
         if value.error:
             raise UnreadableAnswer(say("`{call}` failed: `{error}`", call=call, error=value.error))
         raise UnreadableAnswer(say("`{call}` gave no number, or NaN.", call=call))
+    if question.log_density and given.shape[1] > 1:
+        raise UnreadableAnswer(
+            say(
+                "`{call}` returns several numbers, where one is needed. If there is a term for "
+                "each observation, return their sum.",
+                call=_call(name, points[0]),
+            )
+        )
     if given.shape != expected.shape:
         raise UnreadableAnswer(
             say(
@@ -100,9 +108,11 @@ def _mistakes(
     for id in assignment.definition.mistakes_of(name):
         if _agree(given, assignment.key.function_values(name, points, id), question).all():
             yield id
-    if not question.log_density:
-        return
     expected = assignment.key.function_values(name, points)
+    if not question.log_density:
+        if _agree(given[:, ::-1], expected, question).all():
+            yield "wrong-order"
+        return
     with np.errstate(all="ignore"):
         guesses = {
             "not-log": np.log(np.where(given > np.exp(_UNDERFLOW), given, 0)),

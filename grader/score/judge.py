@@ -27,6 +27,9 @@ from grader.score.numbers import judge_numbers
 from grader.score.written import collect_written
 from grader.submissions.submission import Notebook
 
+_SYMPTOMS = ("shifted", "too-wide", "too-narrow", "wrong-dependence", "not-converged", "stuck")
+"""Findings that describe draws, and leave open why they came out so."""
+
 
 def wanted(assignment: Assignment, seed: int) -> dict[str, Probe | None]:
     """The variables to bring out of the kernel, and where to call those that are functions."""
@@ -93,13 +96,15 @@ def _first_cause(
 ) -> str | None:
     """The earliest question whose trouble accounts for this one's."""
     question = assignment.questions[name]
-    causes = [other for other, j in earlier.items() if j.mistake and j.mistake == judgement.mistake]
+    unexplained = judgement.mistake in (None, *_SYMPTOMS)
+    alike = [other for other, j in earlier.items() if j.mistake == judgement.mistake]
+    causes = [] if unexplained else alike
     if (
         isinstance(question, SummaryQuestion)
         and not any(earlier[draws].status == "pass" for draws in question.of)
         and (judgement.status != "missing" or judgement.cell is not None)
     ):
         causes += question.of if judgement.follows_through or not judgement.mistake else ()
-    if not judgement.mistake and (judgement.status == "fail" or judgement.cell is not None):
+    if unexplained and (judgement.status == "fail" or judgement.cell is not None):
         causes += [d for d in question.depends_on if earlier[d].status in ("fail", "missing")]
     return (earlier[causes[0]].caused_by or causes[0]) if causes else None

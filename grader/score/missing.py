@@ -36,7 +36,11 @@ def _why_missing(name: str, cell: int | None, run: Run) -> Message:
     if cell is not None:
         return say("`{name}` was never set, because its cell raised an error.", name=name)
     if name in run.answers:
-        return say("`{name}` still holds a placeholder. Put your answer there.", name=name)
+        return say(
+            "`{name}` still holds a placeholder, or a function lacks its `return`. Put your "
+            "answer there.",
+            name=name,
+        )
     return say("The notebook leaves no variable called `{name}`.", name=name)
 
 
@@ -45,7 +49,8 @@ def blamed_cell(name: str, notebook: Notebook, run: Run) -> int | None:
     since = run.answers[name].cell if name in run.answers else 0
     word = rf"(?<![\w.]){re.escape(name)}(?![\w])"
     sets_it = re.compile(
-        rf"(def\s+|->\s*){word}|^[^#=\n]*{word}([^#=\n(]*(=(?!=)|<-)|\.(append|extend)\()",
+        rf"(def\s+|->\s*){word}"
+        rf"|(^|;)[^#=;\n]*{word}([^#=;\n(]*(=(?!=)|<-)|\.(append|extend)\()",
         re.MULTILINE,
     )
     lost = {error.cell: _not_run(notebook, error) for error in run.errors}

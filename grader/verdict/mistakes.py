@@ -24,7 +24,8 @@ GENERIC_MISTAKES = {
         say(
             "Check the acceptance step: a log ratio is compared with the log of a uniform number, "
             "and an accepted proposal replaces the current value. Then check the size of the "
-            "step, and that the density is not zero at the start."
+            "step, and that the density is not zero at the start. Independent draws must each "
+            "be drawn afresh."
         ),
     ),
     "not-converged": GenericMistake(
@@ -123,6 +124,31 @@ GENERIC_MISTAKES = {
     "central-for-hpd": GenericMistake(
         say("A central interval was given for a highest-density one"),
         say("Of all the intervals that hold the stated mass, take the shortest."),
+    ),
+    "hpd-on-log-scale": GenericMistake(
+        say("The highest-density interval was found on a log scale"),
+        say(
+            "The shortest interval on one scale is not the shortest on another. Transform the "
+            "draws back first, and find the interval then."
+        ),
+    ),
+    "fraction-for-percentile": GenericMistake(
+        say("A percentile was asked for with a fraction"),
+        say("NumPy's `percentile` takes levels from 0 to 100, and `quantile` from 0 to 1."),
+    ),
+    "normal-approximation": GenericMistake(
+        say("The interval assumes a normal posterior"),
+        say(
+            "A multiple of the standard deviation on each side of the mean suits only a normal "
+            "posterior. Take the interval's ends from the draws themselves."
+        ),
+    ),
+    "interval-of-the-mean": GenericMistake(
+        say("This is a confidence interval for the mean of the draws"),
+        say(
+            "It shrinks as you draw more, and says nothing of the posterior's width. Take the "
+            "interval's ends from the draws themselves."
+        ),
     ),
     "wrong-summary": GenericMistake(
         say("Another summary was given"),

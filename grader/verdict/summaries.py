@@ -13,6 +13,7 @@ from grader.answers.values import Floats
 from grader.verdict import estimators, tolerance
 from grader.verdict.answer import Answer
 from grader.verdict.results import Statistic, SummaryVerdict, Verdict
+from grader.verdict.slips import slip
 from grader.verdict.target import Target
 
 # In standard errors.
@@ -55,8 +56,13 @@ def judge_summary(
     if _is_a_single_draw(answer):
         return replace(verdict, mistake="mode-of-continuous-draws")
     if own:
-        return _of_draws(answer, verdict, answer.ess)
-    return _of_something_else(answer, verdict, mistakes or {})
+        verdict = _of_draws(answer, verdict, answer.ess)
+    else:
+        verdict = _of_something_else(answer, verdict, mistakes or {})
+    if verdict.status == "fail" and not verdict.instead and not verdict.follows_through:
+        # A slip fits to the last digit, so it outranks a listed mistake that is merely near.
+        return replace(verdict, mistake=slip(answer) or verdict.mistake)
+    return verdict
 
 
 def _of_something_else(

@@ -65,6 +65,11 @@ def _failure(verdict: SummaryVerdict, given: Message) -> Message:
             "and there are no usable ones.",
             given=given,
         )
+    if verdict.mistake == "burn-in-left-in":
+        return say(
+            "Your answer, {given}, was computed from the whole chain, and its burn-in sways it.",
+            given=given,
+        )
     if verdict.source == "draws":
         return say(
             "Your answer, {given}, agrees with your draws, but is further from the posterior's "

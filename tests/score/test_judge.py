@@ -188,3 +188,47 @@ def test_a_written_answer_awaits_its_mark_only_if_there_is_one(grade, cell, stat
 )
 def test_an_error_is_blamed_only_for_what_it_interrupted(graded, cell, blamed):
     assert graded(cell).judgements["a_mle"].cell == blamed
+
+
+def test_an_error_is_blamed_for_a_later_statement_on_its_line(graded):
+    assert graded("b = oops(); a_mle = 1.0366").judgements["a_mle"].cell == 0
+
+
+def test_a_mean_that_the_burn_in_sways_is_told_so(grade):
+    code = """\
+import numpy as np, pandas as pd
+x, rng = pd.read_csv("data.csv")["x"].to_numpy(), np.random.default_rng(1)
+height = lambda a, b: np.log(b / (b**2 + (x - a) ** 2)).sum() if b > 0 else -np.inf
+chain = [np.array([30.0, 30.0])]
+for step in rng.normal(0, 0.4, (20_000, 2)):
+    moves = np.log(rng.random()) < height(*chain[-1] + step) - height(*chain[-1])
+    chain.append(chain[-1] + moves * step)
+chain = np.array(chain)
+mean_alpha = chain[:, 0].mean()
+"""
+    questions = grade(code, assignment="lighthouse")
+    assert questions["chain"].status == "pass"
+    assert outcome(questions["mean_alpha"]) == ("fail", "burn-in-left-in")
+
+
+def test_draws_that_are_merely_off_point_to_the_wrong_function_and_not_to_each_other(grade):
+    wrong = "log_prior_gaussian = lambda a: -a\nchain_gaussian = chain_gaussian + 1"
+    questions = grade(RIGHT, wrong, "abc_samples = abc_samples + 1")
+    assert questions["chain_gaussian"].mistake == questions["abc_samples"].mistake == "shifted"
+    assert questions["chain_gaussian"].caused_by == "log_prior_gaussian"
+    assert questions["abc_samples"].caused_by is None
+
+
+def test_abc_draws_may_stand_beside_their_distances(grade):
+    beside = "abc_samples = [(rate, rng.uniform(0, abc_tolerance)) for rate in abc_samples]"
+    assert grade(RIGHT, beside)["abc_samples"].status == "pass"
+
+
+def test_a_probability_of_the_other_player_is_named(grade):
+    question = grade("p_frequentist = 1 - (3 / 8) ** 3", assignment="billiards")["p_frequentist"]
+    assert outcome(question) == ("fail", "opposite-probability")
+
+
+def test_results_returned_in_reverse_are_named(grade):
+    code = "def update(m, t, v):\n    p = t**-2 + 1\n    return p**-0.5, (m / t**2 + v) / p"
+    assert outcome(grade(code, assignment="normal-mean")["update"]) == ("fail", "wrong-order")

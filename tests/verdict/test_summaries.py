@@ -59,6 +59,9 @@ def test_a_rounded_hpd_interval_may_start_at_the_bound():
     assert judge(hpd(x).round(1), "hpd", judged(x, target), target).status == "pass"
 
 
+NORMAL, OF_MEAN = "normal-approximation", "interval-of-the-mean"
+
+
 @pytest.mark.parametrize(
     ("kind", "value", "mistake", "words"),
     [
@@ -71,6 +74,10 @@ def test_a_rounded_hpd_interval_may_start_at_the_bound():
         ("hpd", np.quantile(KEPT, ENDS), "central-for-hpd", "central 95%"),
         ("median", KEPT.mean(), "wrong-summary", "the mean"),
         ("mode", KEPT.min(), "mode-of-continuous-draws", "not the mode"),
+        ("interval", np.percentile(KEPT, ENDS), "fraction-for-percentile", "is not"),
+        ("interval", stats.norm.interval(0.95, KEPT.mean(), KEPT.std()), NORMAL, "is not"),
+        ("interval", stats.norm.interval(0.95, KEPT.mean(), stats.sem(KEPT)), OF_MEAN, "is not"),
+        ("hpd", np.exp(hpd(np.log(KEPT))), "hpd-on-log-scale", "is not"),
         ("mode", 6.5, None, "neither"),
         ("interval", [3, 9], None, "neither"),
         ("median", np.nan, None, "NaN"),
