@@ -32,6 +32,7 @@ def posterior(data, prior=PRIOR):
 lost_jacobian_of_sds = partial(posterior, prior=Prior(log_tau2=(4.5, 3), log_sigma2=(4.5, 3)))
 lost_jacobian_of_variances = partial(posterior, prior=Prior(log_tau2=(9, 3), log_sigma2=(9, 3)))
 prior_sd_1 = partial(posterior, prior=Prior(log_tau2=(0, 1)))
+prior_sd_1_on_both = partial(posterior, prior=Prior(log_tau2=(0, 1), log_sigma2=(0, 1)))
 prior_on_log_sds = partial(posterior, prior=Prior(log_tau2=(0, 6), log_sigma2=(0, 6)))
 
 

@@ -32,3 +32,7 @@ def plug_in_mean(data):
 
 def plug_in_share(data):
     return Target.of(signups=families.binomial(100, PILOT.signups / PILOT.invited))
+
+
+def plug_in_median(data):
+    return Target.of(signups=families.binomial(100, posterior(data).marginals["rate"].ppf(0.5)))

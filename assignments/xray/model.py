@@ -37,6 +37,19 @@ def rising_likelihood(data):
     return lambda alpha, beta: log_likelihood(data)(alpha, -beta)
 
 
+def without_zeros(data):
+    seen = spectrum(data)
+    return xray.Spectrum(seen.energy[seen.counts > 0], seen.counts[seen.counts > 0])
+
+
+def likelihood_without_zeros(data):
+    return without_zeros(data).log_likelihood
+
+
+def posterior_without_zeros(data):
+    return xray.posterior(without_zeros(data))
+
+
 def prior(data):
     return Target.of(**{name: families.uniform(*ends) for name, ends in xray.PRIOR.items()})
 
