@@ -57,7 +57,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app(prog_name="grader")
+        if sys.argv[1:] == ["list"]:  # Typer's parsing loads pydantic, which doubles the time.
+            assignments.list_assignments()
+        else:
+            app(prog_name="grader")
     except GraderError as error:
         tell(f"Error: {error}")
         sys.exit(2)
