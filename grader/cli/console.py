@@ -26,8 +26,9 @@ def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # Without a thread that redraws it, since a process with threads cannot fork safely.
     with Progress(
-        *columns, console=Console(stderr=True), transient=True, refresh_per_second=4
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
     ) as bar:
         task = bar.add_task(label, total=total)
-        yield lambda: bar.advance(task)
+        yield lambda: bar.update(task, advance=1, refresh=True)

@@ -11,6 +11,7 @@ from grader.errors import GraderError
 from grader.execute.job import Job
 from grader.execute.run import Run
 from grader.files import write_whole
+from grader.grading.forks import in_forks
 from grader.grading.grades import grades_csv
 from grader.grading.kept_runs import KeptRuns
 from grader.grading.output import OutputFolder
@@ -113,24 +114,39 @@ class Classroom:
         return set(self._entries) if EVERYONE in changed else changed & set(self._entries)
 
     def _grade(self, ids: Collection[str], advance: Callable[[], None]) -> None:
+        left = set(ids)
+        for id, done in in_forks(
+            self._regrade, sorted(ids) if self.runs.has_any() else [], self._jobs
+        ):
+            if done:
+                self._done[id] = done
+                left.remove(id)
+                advance()
         pool = ThreadPoolExecutor(self._jobs)
         try:
-            for future in as_completed([pool.submit(self._grade_one, id) for id in sorted(ids)]):
+            for future in as_completed([pool.submit(self._grade_one, id) for id in sorted(left)]):
                 future.result()
                 advance()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
+    def _regrade(self, id: str) -> _Done | None:
+        """From a kept run. Anything else, any trouble too, is left to `_grade_one`."""
+        try:
+            return self._finish(id, self._graded(id, self.runs.kept))
+        except Exception:
+            return None
+
     def _grade_one(self, id: str) -> None:
         try:
-            self._finish(id, self.graded(id))
+            self._done[id] = self._finish(id, self.graded(id))
         except (GraderError, OSError):
             raise
         except Exception as error:  # Our own fault costs neither this student nor the class.
             failed = Run("not_graded", problem=our_fault(error))
-            self._finish(id, self._graded(id, lambda job: failed))
+            self._done[id] = self._finish(id, self._graded(id, lambda job: failed))
 
-    def _finish(self, id: str, graded: Graded) -> None:
+    def _finish(self, id: str, graded: Graded) -> _Done:
         lang = language_of(self._entries[id].submission, self.stored.settings.lang)
         write_whole(self.out.page(id), self._pages(lang).student(graded))
         written = {
@@ -141,7 +157,7 @@ class Classroom:
         run = graded.run if graded.judgements else None
         unset = {answer for answer in self.names.owners if run and is_unset(answer, run)}
         unanswered = frozenset(unset - set(written))
-        self._done[id] = _Done(graded.record, sketch(graded, self.assignment), written, unanswered)
+        return _Done(graded.record, sketch(graded, self.assignment), written, unanswered)
 
     def _offer_marks(self) -> None:
         before = dict(self.marks.rows)

@@ -13,6 +13,10 @@ from grader.files import write_whole
 from grader.grading.jobs import digest, job_key
 
 
+class NotKept(GraderError):
+    pass
+
+
 class KeptRuns:
     def __init__(self, folder: Path, execute: Callable[[Job], Run], confined: bool) -> None:
         self._folder = folder
@@ -21,17 +25,22 @@ class KeptRuns:
         self._closed = False
         self.executed: list[str] = []
 
-    def run(self, job: Job) -> Run:
+    def kept(self, job: Job) -> Run:
+        """Raises `NotKept` for a job that has yet to run."""
         # Installing a library that the notebook lacked makes it a new job. A run that lacked
         # none holds anywhere, so a colleague can mark without the students' libraries.
-        lacking = [library.name for library in missing_libraries(job.notebook, job.files)]
-        finished, cut_short = self._paths(job, lacking)
-        for path in dict.fromkeys([*self._paths(job, []), finished, cut_short]):
+        for path in dict.fromkeys([*self._paths(job, []), *self._paths(job, _lacking(job))]):
             with suppress(FileNotFoundError, ValueError):  # A damaged one is simply done again.
                 run = load_run(path.read_bytes())
                 # A helper file, or another library, may have been the one to load it.
                 if not any(is_installed(n, job.notebook.kernel) for n in run.missing_libraries):
                     return run
+        raise NotKept
+
+    def run(self, job: Job) -> Run:
+        with suppress(NotKept):
+            return self.kept(job)
+        finished, cut_short = self._paths(job, _lacking(job))
         run = self._execute(job)
         if self._closed:  # Neither this run nor a page that blames its student may be kept.
             raise GraderError("Grading was stopped.")
@@ -50,6 +59,13 @@ class KeptRuns:
         """Keep nothing more: kernels that we are about to end did not crash of their own fault."""
         self._closed = True
 
+    def has_any(self) -> bool:
+        return any(self._folder.glob("*.run"))
+
     def forget(self) -> None:
         for path in self._folder.glob("*.run"):
             path.unlink()
+
+
+def _lacking(job: Job) -> list[str]:
+    return [library.name for library in missing_libraries(job.notebook, job.files)]

@@ -164,3 +164,17 @@ def test_what_this_machine_lacks_is_never_a_zero(tmp_path):
     }
     assert "r-cran-irkernel" in records["in-r"]["message"]
     assert [row["score"] for row in rows(tmp_path / "out/grades.csv")][1:3] == ["", ""]
+
+
+def test_a_large_regrade_gives_the_first_run_s_records_and_runs_what_changed(tmp_path):
+    for number in range(17):
+        write_notebook(tmp_path / f"class/{number:02}.ipynb", f"a_mle = 1 + {number} / 200")
+    grade(tmp_path, "-j", 2)
+    first = results(tmp_path / "out")
+    shutil.rmtree(tmp_path / "out/feedback")
+    write_notebook(tmp_path / "class/16.ipynb", "a_mle = 1.0366")
+    assert "Notebooks run: 1." in grade(tmp_path, "-j", 2).stdout
+    again = results(tmp_path / "out")
+    assert (first.pop("16")["score"], again.pop("16")["score"]) == (0, 1)
+    assert again == first
+    assert len(list((tmp_path / "out/feedback").iterdir())) == 17
