@@ -106,5 +106,7 @@ def _first_cause(
     ):
         causes += question.of if judgement.follows_through or not judgement.mistake else ()
     if unexplained and (judgement.status == "fail" or judgement.cell is not None):
-        causes += [d for d in question.depends_on if earlier[d].status in ("fail", "missing")]
+        # Draws that show a symptom were made, so an absent answer had no part in it.
+        faulty = ("fail",) if judgement.mistake else ("fail", "missing")
+        causes += [d for d in question.depends_on if earlier[d].status in faulty]
     return (earlier[causes[0]].caused_by or causes[0]) if causes else None
