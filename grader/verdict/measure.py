@@ -97,7 +97,8 @@ def _unseen(tally: Tally, margin: Margin) -> float:
     own = np.clip(tally.values, points[0], points[-1])
     own = own - own @ tally.counts / tally.size
     variance = (own * own) @ tally.counts / tally.size
-    return float(np.clip(points.var() / variance, 1, _MOST_UNSEEN)) if variance > 0 else 1.0
+    with np.errstate(over="ignore"):
+        return float(np.clip(points.var() / variance, 1, _MOST_UNSEEN)) if variance > 0 else 1.0
 
 
 def _full(averages: Averages, size: int) -> Averages:

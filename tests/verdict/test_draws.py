@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import signal, stats
@@ -218,8 +218,9 @@ def test_independent_draws_for_a_markov_chain_are_flagged_at_no_cost():
     assert not explain(judge_draws([CHAIN[:, None]], NORMAL, markov=True)).flags
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:Generating overly large repr")
 @settings(max_examples=120)
+@example(np.array([[0, 0], [3e-161, 0]]), NORMAL, False)
 @given(
     arrays(float, st.tuples(st.integers(1, 300), st.just(2))),
     st.sampled_from([NORMAL, as_target(stats.poisson(3)), as_target(correlated(0.5))]),
