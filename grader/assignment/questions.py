@@ -29,6 +29,7 @@ class DrawsQuestion(_Question):
     target: Source
     burn_in: int = Field(0, ge=0)
     independent: bool = False
+    likelihood_free: bool = False
 
 
 class AbcQuestion(_Question):

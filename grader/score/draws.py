@@ -25,6 +25,7 @@ def judge_chain(
         burn_in=question.burn_in,
         independent=question.independent,
         markov=not question.independent,
+        likelihood_free=question.likelihood_free,
         mistakes={
             id: partial(key.target, name, id) for id in assignment.definition.mistakes_of(name)
         },

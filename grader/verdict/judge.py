@@ -25,13 +25,14 @@ def judge_draws(
     burn_in: int = 0,
     independent: bool = False,
     markov: bool = False,
+    likelihood_free: bool = False,
     mistakes: Mapping[str, Callable[[], Target]] | None = None,
     prior: Callable[[], Target] | None = None,
 ) -> Verdict:
     """Judge (draws, parameters) chains, each in sampling order unless `independent`.
 
     `markov` says that a Markov chain was asked for. `mistakes` and `prior` are called only for
-    draws that do not pass.
+    draws that do not pass. A `likelihood_free` chain rejects most proposals whatever its step.
     """
     chains = tuple(np.asarray(chain, dtype=float) for chain in chains if len(chain))
     if not chains:
@@ -58,7 +59,7 @@ def judge_draws(
         rest = settled if settled and finding.mistake == "burn-in-left-in" else trial
         verdict = replace(verdict, more_iterations=0 if rest.passes else _more_iterations(rest))
     untuned = finding.mistake == "stuck" or (inconclusive and not finding.mistake)
-    if untuned and (advice := tuning.advise(trial)):
+    if untuned and not likelihood_free and (advice := tuning.advise(trial)):
         mistake = finding.mistake or advice.mistake
         verdict = replace(verdict, mistake=mistake, step_factor=advice.factor)
     return verdict

@@ -232,3 +232,17 @@ def test_a_probability_of_the_other_player_is_named(grade):
 def test_results_returned_in_reverse_are_named(grade):
     code = "def update(m, t, v):\n    p = t**-2 + 1\n    return p**-0.5, (m / t**2 + v) / p"
     assert outcome(grade(code, assignment="normal-mean")["update"]) == ("fail", "wrong-order")
+
+
+def test_a_short_abc_chain_is_not_told_to_shrink_its_step(grade):
+    code = """\
+import numpy as np, pandas as pd
+x, rng = pd.read_csv("data.csv")["x"].to_numpy(), np.random.default_rng(1)
+summarise = lambda d: np.array([d.mean(), d.std(ddof=1)])
+chain = [seen := summarise(x)]
+for step in rng.normal(0, 0.7, (20_000, 2)):
+    mu, sigma = chain[-1] + step
+    moves = sigma > 0 and all(abs(summarise(rng.normal(mu, sigma, 10)) - seen) < [0.1, 0.2])
+    chain.append(chain[-1] + moves * step)
+"""
+    assert outcome(grade(code, assignment="gaussian-abc")["chain"]) == ("inconclusive", None)
