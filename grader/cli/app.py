@@ -53,6 +53,9 @@ app.command()(doctor.doctor)
 def main() -> None:
     # Our arrays are small, and the cores are for the kernels.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Jupyter installs this, and nbclient's import of jsonschema would spend over a second on it.
+    # It checks a format that no notebook uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
