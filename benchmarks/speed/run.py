@@ -5,6 +5,7 @@ Run it where `grader`, `nbgrader` and `otter` are on PATH; docs/speed.md gives t
 
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -45,9 +46,9 @@ def timed(*command: object) -> Timing:
     return Timing(seconds, peak / 1024)
 
 
-def ours(folder: Path, *options: object, assignment: object = "exponential") -> Timing:
+def ours(folder: Path, *options: object) -> Timing:
     out = folder.with_suffix(".out")
-    return timed("grader", "grade", assignment, folder, "-o", out, "-j", WORKERS, *options)
+    return timed("grader", "grade", "exponential", folder, "-o", out, "-j", WORKERS, *options)
 
 
 def records(folder: Path) -> list[dict]:
@@ -92,7 +93,7 @@ def large(work: Path) -> None:
 
 def one(work: Path) -> None:
     folder = classes.write_class(work / "one", classes.TYPICAL, 1)
-    seconds = best("grader", "check", next(folder.iterdir()), "-a", "exponential", runs=1)
+    seconds = timed("grader", "check", next(folder.iterdir()), "-a", "exponential").seconds
     race("one notebook", folder, seconds, "nbgrader", "otter")
 
 
@@ -121,6 +122,32 @@ def start(work: Path) -> None:
         print(f"{' '.join(command[1:])}: {best(*command):.3f} s")
 
 
+def commands(work: Path) -> None:
+    """Each bundled solution through `check`, and every command that no other row times."""
+    names = subprocess.check_output(["grader", "list"], text=True).splitlines()
+    for name in (line.split()[0] for line in names):
+        seconds = []
+        for kernel in ("python", "r"):
+            folder = work / f"{name}-{kernel}"
+            timed("grader", "starter", name, "-o", folder, "--kernel", kernel, "--solution")
+            seconds.append(timed("grader", "check", next(folder.glob("*.ipynb"))).seconds)
+        released = timed("grader", "release", name, "-o", work / f"{name}-released").seconds
+        print(
+            f"{name}: check {seconds[0]:.1f} s, in R {seconds[1]:.1f} s, release {released:.1f} s"
+        )
+    for command in (
+        ["demo", "-o", work / "demo"],
+        ["doctor"],
+        ["show", "exponential"],
+        ["starter", "exponential", "-o", work / "starter"],
+        ["repo", "exponential", "-o", work / "repo"],
+        ["gradescope", "exponential", "-o", work / "autograder.zip"],
+        ["new", work / "own"],
+        ["validate", work / "own"],
+    ):
+        print(f"{command[0]}: {timed('grader', *command).seconds:.1f} s")
+
+
 def faulty(work: Path) -> None:
     folder = classes.write_class(work / "faulty", classes.LIGHT, 500, faulty_every=5)
     (scratch := work / "tmp").mkdir()
@@ -136,8 +163,8 @@ def faulty(work: Path) -> None:
     print(f"temporary files {len(list(scratch.rglob('*')))}")
 
 
-def best(*command: object, runs: int = 5) -> float:
-    return min(timed(*command).seconds for _ in range(runs))
+def best(*command: object) -> float:
+    return min(timed(*command).seconds for _ in range(5))
 
 
 ROWS = {
@@ -151,6 +178,7 @@ ROWS = {
     "million": million,
     "large": large,
     "faulty": faulty,
+    "commands": commands,
 }
 
 if __name__ == "__main__":

@@ -23,7 +23,16 @@ from grader.release.stored import place
 from grader.verdict import Margin, Target, ks_distance
 
 PUBLIC_FIELDS = {
-    *("kind", "points", "depends_on", "parameters", "burn_in", "independent", "summary"),
+    *(
+        "kind",
+        "points",
+        "depends_on",
+        "parameters",
+        "burn_in",
+        "independent",
+        "likelihood_free",
+        "summary",
+    ),
     *("tolerance", "max_distance", "of", "parameter", "closed_form", "level", "above", "labels"),
     *("normalised", "arguments", "log_density"),
 }
