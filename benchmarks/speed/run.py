@@ -94,7 +94,7 @@ def large(work: Path) -> None:
 def one(work: Path) -> None:
     folder = classes.write_class(work / "one", classes.TYPICAL, 1)
     seconds = timed("grader", "check", next(folder.iterdir()), "-a", "exponential").seconds
-    race("one notebook", folder, seconds, "nbgrader", "otter")
+    race("one notebook", folder, seconds, "code", "nbgrader", "otter")
 
 
 def million(work: Path) -> None:

@@ -1,5 +1,6 @@
 """The `grader` command."""
 
+import gc
 import io
 import os
 import sys
@@ -75,3 +76,5 @@ def main() -> None:
         sys.excepthook(*sys.exc_info())
         tell("Error: this is a fault in posterior-grader. Please report it with the lines above.")
         sys.exit(2)
+    finally:
+        gc.freeze()  # Or Python would spend a tenth of a second collecting on its way out.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import nullcontext
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,7 +54,8 @@ def check(
     annotations = (sys.stderr if json else sys.stdout) if github else None
     outputs = Outputs(notebook, reveal, junit, markdown, html, classroom50, annotations)
     try:
-        checked = check_notebook(notebook, assignment, lang, options.limits(timeout, memory))
+        limits = options.limits(timeout, memory)
+        checked = check_notebook(notebook, assignment, lang, limits, _load_reports)
     except Exception as error:
         from grader.platforms.digest import not_graded
 
@@ -70,6 +72,11 @@ def check(
     told = digest(checked, reveal)
     outputs.write(told, checked)
     raise typer.Exit(told.exit_status)
+
+
+def _load_reports() -> None:
+    import_module("grader.platforms.digest")
+    import_module("grader.report.terminal")
 
 
 def _print_record(checked: Checked) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,8 +26,17 @@ class Checked:
     lang: str
 
 
-def check_notebook(path: Path, assignment: str | None, lang: str | None, limits: Limits) -> Checked:
-    """Confined where the machine allows: the notebook is the user's own."""
+def check_notebook(
+    path: Path,
+    assignment: str | None,
+    lang: str | None,
+    limits: Limits,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> Checked:
+    """Confined where the machine allows: the notebook is the user's own.
+
+    `meanwhile` is called while the kernel warms up, when it costs the user no time.
+    """
     submission = read_submission(path)
     notebook = submission.notebook
     if notebook is None and assignment is None:
@@ -38,5 +48,6 @@ def check_notebook(path: Path, assignment: str | None, lang: str | None, limits:
         from grader.grading.step import Step, language_of
 
         loaded = assignment_for(notebook, path, assignment)
+        meanwhile()
         graded = Step(loaded, runner.run, limits, lang).grade(submission)
     return Checked(graded, loaded, language_of(submission, lang))
