@@ -26,12 +26,6 @@ def wheel_name() -> str:
     return f"{_stem()}-py3-none-any.whl"
 
 
-def engine_wheel(folder: Path) -> Path:
-    """For students: it grades from a targets file, and holds no reference or solution."""
-    write_whole(folder / wheel_name(), engine_bytes())
-    return folder / wheel_name()
-
-
 def full_wheel(folder: Path) -> Path:
     """For the instructor's own machines: it holds the bundled assignments' solutions."""
     if not bundled():
