@@ -82,7 +82,7 @@ def _code(path: Path) -> tuple[Kernel, list[str]]:
         notebook = read_notebook(path.read_bytes(), extension)[0]
     except Unreadable as error:
         raise GraderError(f"{path} cannot be read. {error.message}") from None
-    return notebook.kernel, [cell.source for cell in notebook.cells if cell.kind == "code"]
+    return notebook.kernel, notebook.code
 
 
 def _is_used(path: Path, code: str) -> bool:

@@ -34,7 +34,7 @@ class Library:
 
 def missing_libraries(notebook: Notebook, files: Iterable[str] = ()) -> list[Library]:
     """Read from the code, without running it. `files` are the paths in the working directory."""
-    code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
+    code = "\n".join(notebook.code)
     if notebook.kernel == "r":
         names = {a or b for a, b in _R_LOAD.findall(re.sub("#.*", "", code))}
         names.discard("rstudioapi")  # It works only inside RStudio, so installing it is no help.

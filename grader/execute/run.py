@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from grader.answers.values import Value
+from grader.answers.values import Placeholder, Value
 from grader.i18n import Message
 
 RunStatus = Literal["ok", "error", "timeout", "memory", "crashed", "not_graded"]
@@ -58,3 +58,10 @@ class Run:
     missing_libraries: tuple[str, ...] = ()
     """Libraries that the notebook failed to load because this machine lacks them."""
     seconds: float = 0.0
+
+    def value(self, name: str) -> Value:
+        """What the notebook left in a variable: a placeholder if it left nothing."""
+        return self.answers[name].value if name in self.answers else Placeholder()
+
+    def is_unset(self, name: str) -> bool:
+        return isinstance(self.value(name), Placeholder)

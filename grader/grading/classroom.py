@@ -18,7 +18,7 @@ from grader.grading.output import OutputFolder
 from grader.grading.sheets import Sheets
 from grader.grading.step import Step, language_of, our_fault
 from grader.grading.stored import StoredClass
-from grader.marking.names import EVERYONE, is_unset
+from grader.marking.names import EVERYONE
 from grader.report.pages import Pages
 from grader.report.sketch import Sketch, sketch
 from grader.score.graded import Graded
@@ -155,7 +155,7 @@ class Classroom:
             if isinstance(judgement.evidence, WrittenEvidence)
         }
         run = graded.run if graded.judgements else None
-        unset = {answer for answer in self.names.owners if run and is_unset(answer, run)}
+        unset = {answer for answer in self.names.owners if run and run.is_unset(answer)}
         unanswered = frozenset(unset - set(written))
         return _Done(graded.record, sketch(graded, self.assignment), written, unanswered)
 

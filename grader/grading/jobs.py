@@ -20,7 +20,7 @@ def make_job(
 
 def seed_of(notebook: Notebook) -> int:
     """From the code alone, so that neither the file's name nor its prose changes a grade."""
-    code = (cell.source.strip() for cell in notebook.cells if cell.kind == "code")
+    code = (source.strip() for source in notebook.code)
     return int(digest(filter(None, code))[:7], 16)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.answers.values import Array, Placeholder, Text, Value
+from grader.answers.values import Array, Text, Value
 from grader.assignment.assignment import Assignment
 from grader.assignment.questions import AbcQuestion
 from grader.execute.job import Job
@@ -108,11 +108,7 @@ def with_confirmed_names(
     return replace(run, answers=run.answers | found), notes
 
 
-def is_unset(answer: str, run: Run) -> bool:
-    return answer not in run.answers or isinstance(run.answers[answer].value, Placeholder)
-
-
 def _uses(names: Names, id: str, job: Job, run: Run) -> dict[str, str]:
-    shared = {a: names.confirmed.get((EVERYONE, a)) for a in job.wanted if is_unset(a, run)}
+    shared = {a: names.confirmed.get((EVERYONE, a)) for a in job.wanted if run.is_unset(a)}
     uses = {a: names.confirmed.get((id, a), shared.get(a)) for a in job.wanted}
     return {answer: use for answer, use in uses.items() if use}

@@ -37,7 +37,7 @@ class Twins:
 
 
 def signature(draws: Mapping[str, Floats], notebook: Notebook, setup_code: str) -> Signature:
-    sources = (cell.source for cell in notebook.cells if cell.kind == "code")
+    sources = notebook.code
     code = _COMMENT.sub("", "\n".join(sources))
     seeds = set(_SEED.findall(code))
     return Signature(

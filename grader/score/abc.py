@@ -1,16 +1,16 @@
 """Judging an ABC sample against the posterior that the student's own settings imply."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from grader.answers.draws import Draws, read_draws
 from grader.answers.numbers import read_numbers
 from grader.answers.unreadable import UnreadableAnswer
-from grader.answers.values import Array, Function, Placeholder, Text, Value
+from grader.answers.values import Array, Function, Text, Value
 from grader.assignment.assignment import Assignment
 from grader.assignment.questions import AbcQuestion
-from grader.execute.run import Answer
+from grader.execute.run import Run
 from grader.i18n import Message, say
 from grader.score import abc_summary
 from grader.score.draws import from_verdict
@@ -25,14 +25,12 @@ class _Implied:
     mistakes: dict[str, Callable[[], Target]] = field(default_factory=dict)
 
 
-def judge_abc(
-    name: str, question: AbcQuestion, answers: Mapping[str, Answer], assignment: Assignment
-) -> Judgement:
-    draws = _accepted(answers[name].value, question)
+def judge_abc(name: str, question: AbcQuestion, run: Run, assignment: Assignment) -> Judgement:
+    draws = _accepted(run.value(name), question)
     for setting in (question.summary, question.tolerance):
-        if setting not in answers or isinstance(answers[setting].value, Placeholder):
+        if run.is_unset(setting):
             return _undeclared(setting)
-    summary, tolerance = answers[question.summary].value, _tolerance(question, answers)
+    summary, tolerance = run.value(question.summary), _tolerance(question, run)
     implied = _implied(name, question, summary, tolerance, assignment)
     reading = (*draws.reading, implied.reading)
     if implied.target is None:
@@ -73,8 +71,8 @@ def _undeclared(name: str) -> Judgement:
     return Judgement("fail", (finding,), flags=(flag,))
 
 
-def _tolerance(question: AbcQuestion, answers: Mapping[str, Answer]) -> float:
-    value = answers[question.tolerance].value
+def _tolerance(question: AbcQuestion, run: Run) -> float:
+    value = run.value(question.tolerance)
     try:
         tolerance = float(read_numbers(value, 1)[0][0])
     except UnreadableAnswer:

@@ -69,7 +69,7 @@ def _judge_one(
     seed: int,
     earlier: Mapping[str, Judgement],
 ) -> Judgement:
-    value = run.answers[name].value if name in run.answers else Placeholder()
+    value = run.value(name)
     question = assignment.questions[name]
     if type(question) is WrittenQuestion:
         return collect_written(name, value, notebook)
@@ -79,7 +79,7 @@ def _judge_one(
         case DrawsQuestion():
             return judge_chain(name, question, value, assignment)
         case AbcQuestion():
-            return judge_abc(name, question, run.answers, assignment)
+            return judge_abc(name, question, run, assignment)
         case SummaryQuestion():
             return judge_statistic(name, question, value, assignment, earlier)
         case NumberQuestion():

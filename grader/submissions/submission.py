@@ -27,6 +27,11 @@ class Notebook:
     kernel: Kernel
     cells: tuple[Cell, ...]
 
+    @property
+    def code(self) -> list[str]:
+        """The source of each code cell."""
+        return [cell.source for cell in self.cells if cell.kind == "code"]
+
 
 @dataclass(frozen=True)
 class Submission:

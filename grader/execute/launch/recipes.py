@@ -41,7 +41,7 @@ class Recipe:
 def warm_libraries(notebook: Notebook) -> list[str]:
     if notebook.kernel != "python":
         return []
-    code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")[:200_000]
+    code = "\n".join(notebook.code)[:200_000]
     return [module for module, sign in WARM_LIBRARIES.items() if re.search(sign, code)]
 
 

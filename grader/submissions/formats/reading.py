@@ -30,7 +30,7 @@ def read_notebook(data: bytes, extension: str) -> tuple[Notebook, list[Message]]
             notebook, notes = rmarkdown.read(text)
         else:
             notebook, notes = script.read(text, "r" if extension == ".r" else "python")
-    _check_size(sum(len(cell.source) for cell in notebook.cells if cell.kind == "code"))
+    _check_size(sum(map(len, notebook.code)))
     if len(notebook.cells) > limits.MAX_CELLS:
         raise Unreadable(say("It has more than {limit:,} cells.", limit=limits.MAX_CELLS))
     if not any(cell.source.strip() for cell in notebook.cells) and not notes:
