@@ -1,17 +1,18 @@
 """An autograder for Bayesian exercises.
 
-Its functions load on first use, so that `import grader` costs nothing.
+Its functions and subpackages load on first use, so that `import grader` costs nothing.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    pass
     from grader.live.api import check, use
     from grader.verdict import Verdict
     from grader.verdict.api import assert_posterior, compare
 
-__all__ = ["Verdict", "assert_posterior", "check", "compare", "use"]
+__all__ = ["Verdict", "assert_posterior", "check", "compare", "errors", "use", "verdict"]
 
 _HOMES = {
     "Verdict": "grader.verdict",
@@ -23,9 +24,11 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'grader' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    if name in __all__:
+        return import_module(f"grader.{name}")
+    raise AttributeError(f"module 'grader' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -1,28 +1,13 @@
 """`grader list` and `grader starter`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from grader.assignment.bundled import bundled
+from grader.cli import options
 from grader.cli.console import tell
-from grader.cli.options import AssignmentArgument, Lang
-from grader.errors import GraderError
-from grader.i18n import DEFAULT_LANG, languages
-
-if TYPE_CHECKING:
-    from grader.assignment.assignment import Assignment
-    from grader.submissions.submission import Kernel
-
-Folder = Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="The folder to write to.")]
-KernelOption = Annotated[
-    Literal["python", "r"] | None,
-    typer.Option(
-        case_sensitive=False, help="By default Python, unless the solution is in R alone."
-    ),
-]
-Rmd = Annotated[bool, typer.Option("--rmd", help="Write R Markdown instead of a notebook.")]
+from grader.i18n import DEFAULT_LANG
 
 
 def list_assignments() -> None:
@@ -35,11 +20,11 @@ def list_assignments() -> None:
 
 
 def starter(
-    assignment: AssignmentArgument,
-    out: Folder,
-    kernel: KernelOption = None,
-    lang: Lang = None,
-    rmd: Rmd = False,
+    assignment: options.AssignmentArgument,
+    out: options.OutFolder,
+    kernel: options.KernelOption = None,
+    lang: options.Lang = None,
+    rmd: options.Rmd = False,
     solution: Annotated[
         bool, typer.Option("--solution", help="Write the worked solution instead.")
     ] = False,
@@ -49,16 +34,5 @@ def starter(
     from grader.release.bundle import write_starter
 
     loaded = load(assignment)
-    kernel, lang = chosen_kernel(loaded, kernel, rmd), chosen_lang(loaded, lang)
+    kernel, lang = options.chosen_kernel(loaded, kernel, rmd), options.chosen_lang(loaded, lang)
     print(write_starter(loaded, out, kernel, lang, rmd=rmd, solution=solution))
-
-
-def chosen_kernel(assignment: "Assignment", kernel: "Kernel | None", rmd: bool) -> "Kernel":
-    if rmd and kernel == "python":
-        raise GraderError("R Markdown is for R. Leave out either `--rmd` or `--kernel python`.")
-    return kernel or ("r" if rmd or list(assignment.solutions) == ["r"] else "python")
-
-
-def chosen_lang(assignment: "Assignment", lang: str | None) -> str:
-    """By default English, unless the sheet is only in another language of ours."""
-    return lang or next((lang for lang in languages() if lang in assignment.sheets), DEFAULT_LANG)

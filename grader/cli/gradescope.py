@@ -1,12 +1,11 @@
 """`grader gradescope`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from grader.cli import options
-from grader.cli.repo import Apt, KernelOption, With
 from grader.errors import GraderError
 from grader.files import write_whole
 
@@ -18,7 +17,7 @@ def gradescope(
     out: Annotated[Path, typer.Option("-o", "--out", help="The zip to write.")] = Path(
         "autograder.zip"
     ),
-    kernel: KernelOption = "python",
+    kernel: Annotated[Literal["python", "r"], typer.Option(case_sensitive=False)] = "python",
     lang: options.Lang = None,
     reveal: options.RevealOption = "hints",
     timeout: Annotated[
@@ -32,8 +31,8 @@ def gradescope(
             help="As set on Gradescope.  [default: 768M]",
         ),
     ] = None,
-    python: With = None,
-    apt: Apt = None,
+    python: options.PythonPackages = None,
+    apt: options.AptPackages = None,
 ) -> None:
     """Build the autograder zip for Gradescope. With `--kernel r` it grades R as well as Python."""
     from grader.assignment.folder import load

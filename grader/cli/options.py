@@ -5,15 +5,18 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from grader.i18n import languages
+from grader.errors import GraderError
+from grader.i18n import DEFAULT_LANG, languages
 from grader.report.reveal import Reveal
 
 if TYPE_CHECKING:
+    from grader.assignment.assignment import Assignment
     from grader.execute.job import Limits
+    from grader.submissions.submission import Kernel
 
 _UNITS = {"k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
 
@@ -78,3 +81,34 @@ Jobs = Annotated[
 RevealOption = Annotated[
     Reveal, typer.Option("--reveal", help="How much of the right answer the feedback shows.")
 ]
+
+
+OutFolder = Annotated[
+    Path, typer.Option("-o", "--out", metavar="DIR", help="The folder to write to.")
+]
+KernelOption = Annotated[
+    Literal["python", "r"] | None,
+    typer.Option(
+        case_sensitive=False, help="By default Python, unless the solution is in R alone."
+    ),
+]
+Rmd = Annotated[bool, typer.Option("--rmd", help="Write R Markdown instead of a notebook.")]
+PythonPackages = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="PACKAGE", help="Also install this Python package. Repeatable."),
+]
+AptPackages = Annotated[
+    list[str] | None,
+    typer.Option("--apt", metavar="PACKAGE", help="Also install this Ubuntu package. Repeatable."),
+]
+
+
+def chosen_kernel(assignment: "Assignment", kernel: "Kernel | None", rmd: bool) -> "Kernel":
+    if rmd and kernel == "python":
+        raise GraderError("R Markdown is for R. Leave out either `--rmd` or `--kernel python`.")
+    return kernel or ("r" if rmd or list(assignment.solutions) == ["r"] else "python")
+
+
+def chosen_lang(assignment: "Assignment", lang: str | None) -> str:
+    """By default English, unless the sheet is only in another language of ours."""
+    return lang or next((lang for lang in languages() if lang in assignment.sheets), DEFAULT_LANG)

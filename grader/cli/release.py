@@ -8,17 +8,16 @@ from typing import Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.assignments import Folder, KernelOption, Rmd, chosen_kernel, chosen_lang
 from grader.cli.console import progress, tell
 from grader.errors import GraderError
 
 
 def release(
     assignment: options.AssignmentArgument,
-    out: Folder,
-    kernel: KernelOption = None,
+    out: options.OutFolder,
+    kernel: options.KernelOption = None,
     lang: options.Lang = None,
-    rmd: Rmd = False,
+    rmd: options.Rmd = False,
     secret_file: Annotated[
         Path | None,
         typer.Option(help="Give each student their own data. The file is made if it is not there."),
@@ -33,7 +32,7 @@ def release(
     from grader.release import bundle
 
     loaded = load(assignment)
-    kernel, lang = chosen_kernel(loaded, kernel, rmd), chosen_lang(loaded, lang)
+    kernel, lang = options.chosen_kernel(loaded, kernel, rmd), options.chosen_lang(loaded, lang)
     if not (secret_file or roster or student):
         print(*sorted(bundle.release(loaded, out, kernel, lang, rmd=rmd).files), sep="\n")
         return

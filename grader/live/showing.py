@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from grader.assignment.assignment import Assignment
 from grader.i18n import say
-from grader.report.feedback import remarks
 from grader.report.inline import judgement_html
 from grader.report.labels import STATUSES
 from grader.report.plain import plain_prose
+from grader.report.remarks import remarks
 from grader.report.text import visible
 from grader.score.judgement import Judgement
 

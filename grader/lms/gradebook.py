@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from grader.lms.roster import Roster, Student
+from grader.lms.roster import Roster
+from grader.lms.students import Student
 from grader.score.records import SubmissionRecord
 
 

@@ -11,10 +11,11 @@ from typing import Literal
 from grader.assignment.assignment import Assignment
 from grader.grading.single import Checked
 from grader.i18n import Message, say
-from grader.report.feedback import Feedback, QuestionFeedback, feedback
+from grader.report.feedback import Feedback, feedback
 from grader.report.incidents import MOST_SHOWN, Incident
 from grader.report.labels import RUN_STATUSES, STATUSES, points
 from grader.report.plain import plain_prose
+from grader.report.remarks import QuestionFeedback
 from grader.report.reveal import Reveal
 from grader.report.text import clip, visible
 

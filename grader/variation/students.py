@@ -15,7 +15,8 @@ from grader.variation.own_data import for_student, stamp_in, stamp_of
 from grader.variation.secret import read_secret
 
 if TYPE_CHECKING:
-    from grader.lms.roster import Roster, Student
+    from grader.lms.roster import Roster
+    from grader.lms.students import Student
 
 
 def handout_ids(roster: Roster) -> dict[str, str]:

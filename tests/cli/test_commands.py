@@ -56,3 +56,24 @@ def test_a_roster_and_a_deadline_reach_the_grades(tmp_path):
         (record["score"], record["late_penalty"]) for record in results(tmp_path / "out").values()
     ]
     assert scores == [(18, 0), (14.4, 3.6)]
+
+
+@pytest.mark.parametrize("command", ["starter", "release", "repo"])
+def test_r_markdown_holds_r(command, tmp_path):
+    grader(command, "billiards", "-o", tmp_path, "--rmd")
+    text = (tmp_path / "billiards.Rmd").read_text(encoding="utf-8")
+    assert "p_bayes <- NULL" in text and "import" not in text
+
+
+@pytest.mark.parametrize("command", ["starter", "release", "repo", "classroom50"])
+def test_r_markdown_in_python_is_refused(command, tmp_path):
+    done = grader(command, "billiards", "-o", tmp_path, "--rmd", "--kernel", "python", status=2)
+    assert "R Markdown is for R" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "listed"), [("repo", ".github/grader/apt.txt"), ("classroom50", "apt.txt")]
+)
+def test_a_kit_for_r_markdown_installs_r(command, listed, tmp_path):
+    grader(command, "billiards", "-o", tmp_path, "--rmd")
+    assert "r-cran-irkernel" in (tmp_path / listed).read_text(encoding="utf-8")
