@@ -14,7 +14,8 @@ import tracemalloc
 from pathlib import Path
 
 from grader.assignment.folder import load
-from grader.assignment.notebooks import solved, to_ipynb
+from grader.assignment.notebooks import solved
+from grader.notebook.writing import to_ipynb
 from grader.submissions import find
 
 FIGURES, FIGURE_BYTES = 5, 45_000

@@ -18,12 +18,13 @@ import psutil
 from nbclient import NotebookClient
 
 from grader.assignment.bundled import bundled
+from grader.assignment.checks import CHECK_ALL, check_code, setup_code
 from grader.assignment.folder import load
-from grader.assignment.markers import Origin
-from grader.assignment.notebooks import solved, to_ipynb
-from grader.live.cells import CHECK_ALL, check_code, setup_code
+from grader.assignment.notebooks import solved
+from grader.notebook.cells import Cell
+from grader.notebook.markers import StarterMark
+from grader.notebook.writing import to_ipynb
 from grader.release.bundle import release
-from grader.submissions.submission import Cell
 
 
 def timed_checks(name, kernel, folder):
@@ -31,7 +32,7 @@ def timed_checks(name, kernel, folder):
     assignment = load(name)
     release(assignment, folder, kernel)
     checks = [check_code(n) for n, q in assignment.questions.items() if q.kind != "written"]
-    code = [setup_code(Origin(name, "en"), kernel, None), checks[0], *checks, CHECK_ALL]
+    code = [setup_code(StarterMark(name, "en"), kernel, None), checks[0], *checks, CHECK_ALL]
     notebook = solved(assignment, kernel, "en")
     cells = (*notebook.cells, *(Cell("code", source) for source in code))
     document = nbformat.reads(to_ipynb(replace(notebook, cells=cells)), 4)

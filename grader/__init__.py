@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     pass
+    from grader.api import Verdict, assert_posterior, compare
     from grader.live.api import check, use
-    from grader.verdict import Verdict
-    from grader.verdict.api import assert_posterior, compare
 
 __all__ = ["Verdict", "assert_posterior", "check", "compare", "errors", "use", "verdict"]
 
 _HOMES = {
-    "Verdict": "grader.verdict",
-    "assert_posterior": "grader.verdict.api",
+    "Verdict": "grader.api",
+    "assert_posterior": "grader.api",
     "check": "grader.live.api",
-    "compare": "grader.verdict.api",
+    "compare": "grader.api",
     "use": "grader.live.api",
 }
 

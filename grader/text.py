@@ -1,7 +1,14 @@
-"""Users' text: how it is decoded, and when two spellings are the same word."""
+"""Users' text: decoding it, comparing spellings, and making it fit to show anywhere."""
 
 import re
 import unicodedata
+from collections.abc import Collection
+
+# Controls drive a terminal, direction marks reorder what follows them, and lone surrogates
+# cannot be encoded.
+_ACTIVE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+)
 
 
 def decode(data: bytes, legacy: str = "cp1252") -> str:
@@ -30,3 +37,29 @@ def words(text: str) -> list[str]:
     """The letters and digits of a text, in lower case and without accents."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return re.findall(r"[^\W_]+", plain.casefold())
+
+
+def visible(text: str) -> str:
+    """Spell out the characters that would act instead of showing."""
+    return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def clip(text: str, limit: int) -> str:
+    """At most about `limit` characters, from the start and the end."""
+    if len(text) <= limit:
+        return text
+    tail = limit // 4
+    return f"{text[: limit - tail]} […] {text[-tail:]}"
+
+
+def code_spans(text: str) -> list[tuple[str, bool]]:
+    """The pieces of a message, each with whether backticks mark it as code."""
+    return [(piece, bool(index % 2)) for index, piece in enumerate(re.split("`([^`]+)`", text))]
+
+
+def known_spelling(cell: str, known: Collection[str]) -> str:
+    """The id or name that `cell` means, though a spreadsheet changed its case or ate its zeros."""
+    if cell in known:
+        return cell
+    alike = [name for name in known if caseless(name).lstrip("0") == caseless(cell).lstrip("0")]
+    return alike[0] if len(alike) == 1 else cell

@@ -10,8 +10,8 @@ from scipy import stats
 
 from benchmarks.verdict.corpus import submissions
 from benchmarks.verdict.tables import percent, seeds, show
+from grader.api import compare
 from grader.verdict import as_target
-from grader.verdict.api import compare
 
 COLUMNS = {
     "Right failed": (("right",), "fail"),

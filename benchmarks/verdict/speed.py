@@ -10,7 +10,7 @@ from scipy import stats
 
 from benchmarks.verdict import samplers
 from benchmarks.verdict.tables import show
-from grader.verdict.api import compare
+from grader.api import compare
 
 SIZES = (10_000, 100_000, 1_000_000, 10_000_000)
 

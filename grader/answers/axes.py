@@ -6,7 +6,8 @@ Only the array's own shape and order decide, never how well a reading would matc
 import numpy as np
 
 from grader.answers.unreadable import UnreadableAnswer
-from grader.answers.values import Array, Floats, Value
+from grader.answers.values import Array, Value
+from grader.arrays import Floats
 from grader.i18n import Message, say
 
 _GLIMPSE = 2_000

@@ -7,7 +7,8 @@ import numpy as np
 from grader.answers import labels as labelling
 from grader.answers.axes import arrange, as_table, is_counter, is_flag
 from grader.answers.unreadable import UnreadableAnswer, no_numbers
-from grader.answers.values import Array, Floats, Items, Record, Value
+from grader.answers.values import Array, Fields, Items, Value
+from grader.arrays import Floats
 from grader.i18n import Message, say
 
 _HOLDERS = ("posterior", "chain", "chains", "samples", "draws", "trace", "cadeia", "amostras")
@@ -40,7 +41,7 @@ def _read(value: Value, names: tuple[str, ...]) -> Draws:
     match value:
         case Array():
             return _from_array(value, names)
-        case Record(fields):
+        case Fields(fields):
             return _from_record(fields, names)
         case Items(items) if parts := [item for item in items if _is_many(item)]:
             return _from_parts(parts, names)
@@ -49,7 +50,7 @@ def _read(value: Value, names: tuple[str, ...]) -> Draws:
 
 def _is_many(value: Value) -> bool:
     """Could hold draws, unlike the acceptance rate or the label that is returned beside them."""
-    return value.values.size > 1 if isinstance(value, Array) else isinstance(value, Record | Items)
+    return value.values.size > 1 if isinstance(value, Array) else isinstance(value, Fields | Items)
 
 
 def _from_parts(parts: list[Value], names: tuple[str, ...]) -> Draws:

@@ -7,7 +7,8 @@ import numpy as np
 from grader.answers import labels as labelling
 from grader.answers.axes import as_table
 from grader.answers.unreadable import UnreadableAnswer, no_numbers
-from grader.answers.values import Array, Floats, Items, Record, Text, Value
+from grader.answers.values import Array, Fields, Items, Text, Value
+from grader.arrays import Floats
 from grader.i18n import Message, say
 
 _RESULTS = (
@@ -45,7 +46,7 @@ def read_numbers(
         return numbers, ()
     if count == 1 and numbers.size == 2 and 0 < numbers[1] < 1e-6 * abs(numbers[0]):
         return numbers[:1], (say("The second number was read as an integral's error bound."),)
-    table = as_table(value.fields) if isinstance(value, Record) else array
+    table = as_table(value.fields) if isinstance(value, Fields) else array
     if count > 2 and table and (column := _column(table, count, title)):
         return column
     if count == 1:
@@ -61,7 +62,7 @@ def _fields(value: Value) -> dict[str, Value]:
     if isinstance(value, Array) and len(value.labels) == value.values.size:
         numbers = (Array(np.array(number)) for number in value.values.flat)
         return dict(zip(value.labels, numbers, strict=True))
-    return value.fields if isinstance(value, Record) else {}
+    return value.fields if isinstance(value, Fields) else {}
 
 
 def _column(array: Array, count: int, title: str) -> tuple[Floats, tuple[Message, ...]] | None:
@@ -85,7 +86,7 @@ def _flatten(value: Value) -> Array:
         case Text(text) if text.strip():  # R's format(), sprintf() and names(table()) give text.
             with suppress(ValueError):
                 return Array(np.array([float(word) for word in text.split()]))
-        case Record(fields) if fields:
+        case Fields(fields) if fields:
             return Array(_flatten(Items(tuple(fields.values()))).values, tuple(fields))
         case Items(items) if items:
             return Array(np.concatenate([_flatten(item).values.ravel() for item in items]))

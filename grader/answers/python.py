@@ -12,11 +12,11 @@ import numpy as np
 
 from grader.answers.values import (
     Array,
+    Fields,
     Items,
     Opaque,
     Oversized,
     Placeholder,
-    Record,
     Text,
     Value,
 )
@@ -44,7 +44,7 @@ class _TooLarge(Exception):
 
 
 def _size(value: Value) -> int:
-    if isinstance(value, Record):
+    if isinstance(value, Fields):
         return sum(map(_size, value.fields.values()))
     if isinstance(value, Items):
         return sum(map(_size, value.items))
@@ -118,7 +118,7 @@ def _from_mapping(obj: Any, depth: int) -> Value:
     numbers = [f.values for f in fields.values() if isinstance(f, Array) and f.values.ndim == 0]
     if fields and len(numbers) == len(fields):
         return Array(np.array(numbers), tuple(fields))
-    return Record(fields) if len(fields) <= MAX_PARTS else Opaque(type(obj).__name__)
+    return Fields(fields) if len(fields) <= MAX_PARTS else Opaque(type(obj).__name__)
 
 
 def _from_table(table: Any, depth: int) -> Value:

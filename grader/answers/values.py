@@ -5,10 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
-Floats: TypeAlias = NDArray[np.float64]
+from grader.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +25,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Record:
+class Fields:
     """Named parts: a dict, a named R list, the variables of an xarray Dataset."""
 
     fields: dict[str, Value]
@@ -71,4 +68,4 @@ class Oversized:
     limit: int
 
 
-Value: TypeAlias = Array | Text | Record | Items | Function | Placeholder | Opaque | Oversized
+Value: TypeAlias = Array | Text | Fields | Items | Function | Placeholder | Opaque | Oversized

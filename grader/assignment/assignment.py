@@ -8,8 +8,8 @@ from grader.assignment.key import Key
 from grader.assignment.questions import Question
 from grader.assignment.sheet import Sheet
 from grader.assignment.solution import Solution
-from grader.i18n import DEFAULT_LANG
-from grader.submissions.submission import Kernel
+from grader.i18n import DEFAULT_LOCALE
+from grader.notebook.cells import Language
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class Assignment:
     definition: Definition
     sheets: dict[str, Sheet]
     """By language."""
-    solutions: dict[Kernel, Solution]
+    solutions: dict[Language, Solution]
     files: dict[str, bytes]
     """What the notebook finds in its working directory."""
     key: Key
@@ -32,10 +32,10 @@ class Assignment:
     def max_score(self) -> float:
         return round(sum(question.points for question in self.questions.values()), 6)
 
-    def sheet(self, lang: str) -> Sheet:
+    def sheet(self, locale: str) -> Sheet:
         """The prose in `lang`, or else in English, or else in the language that it has."""
         sheets = self.sheets
-        return sheets.get(lang) or sheets.get(DEFAULT_LANG) or next(iter(sheets.values()))
+        return sheets.get(locale) or sheets.get(DEFAULT_LOCALE) or next(iter(sheets.values()))
 
-    def setup_code(self, kernel: Kernel) -> str:
-        return self.solutions[kernel].setup if kernel in self.solutions else ""
+    def setup_code(self, language: Language) -> str:
+        return self.solutions[language].setup if language in self.solutions else ""

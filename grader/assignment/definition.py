@@ -17,7 +17,7 @@ from grader.assignment.questions import (
     Table,
 )
 from grader.assignment.sources import Origin, Source, origin
-from grader.submissions.submission import Kernel
+from grader.notebook.cells import Language
 
 
 class Rubric(Table):
@@ -27,7 +27,7 @@ class Rubric(Table):
 
 class Mistake(Table):
     leads_to: dict[str, Source] = Field(min_length=1)
-    edits: dict[Kernel, tuple[tuple[str, str], ...]] = Field(default_factory=dict)
+    edits: dict[Language, tuple[tuple[str, str], ...]] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)

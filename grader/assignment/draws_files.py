@@ -15,8 +15,8 @@ from grader.answers.python import to_value
 from grader.answers.values import Array, Items, Value
 from grader.assignment.data import read_headed_table, read_json
 from grader.errors import GraderError
+from grader.notebook.cells import Cell, Notebook
 from grader.spreadsheets.reading import MAX_BYTES
-from grader.submissions.submission import Cell, Notebook
 
 
 def read_draws_files(folder: Path, pattern: str, parameters: tuple[str, ...]) -> Value:

@@ -15,15 +15,15 @@ from grader.assignment.parsing import parse_definition
 from grader.assignment.sheet import Sheet, parse_sheet
 from grader.assignment.solution import Solution, parse_solution
 from grader.errors import GraderError
-from grader.i18n import DEFAULT_LANG, languages
-from grader.submissions.formats.reading import read_notebook
-from grader.submissions.limits import Unreadable
-from grader.submissions.submission import Kernel
+from grader.i18n import DEFAULT_LOCALE, locales
+from grader.notebook.cells import Language
+from grader.notebook.limits import Unreadable
+from grader.notebook.reading import read_notebook
 from grader.text import decode
 
 _SHEET = re.compile(r"sheet(?:\.([a-z]{2,3}(?:[-_]\w+)?))?\.md", re.IGNORECASE)
 _SOLUTION = re.compile(r"solution(?:\.(?:python|r))?\.(?:py|r|ipynb|rmd|qmd)", re.IGNORECASE)
-_SCRIPTS: dict[str, Kernel] = {".py": "python", ".r": "r"}
+_SCRIPTS: dict[str, Language] = {".py": "python", ".r": "r"}
 _CODE = (*_SCRIPTS, ".stan", ".jags", ".bug", ".cpp")
 
 
@@ -41,28 +41,30 @@ def load(assignment: str | Path) -> Assignment:
 def _sheets(folder: Path, definition: Definition) -> dict[str, Sheet]:
     questions = list(definition.questions)
     mistakes = list(dict.fromkeys(map(reported_as, definition.mistakes)))
-    spellings = {lang.lower(): lang for lang in languages()}
+    spellings = {locale.lower(): locale for locale in locales()}
     sheets = {}
     for path in sorted(folder.iterdir()):
         if found := _SHEET.fullmatch(path.name):
-            lang = (found[1] or DEFAULT_LANG).replace("_", "-")
-            if (lang := spellings.get(lang.lower(), lang)) in sheets:
-                raise GraderError(f"{path} is a second sheet in the language {lang}. Keep one.")
-            sheets[lang] = parse_sheet(_text(path), path, questions, mistakes)
+            locale = (found[1] or DEFAULT_LOCALE).replace("_", "-")
+            if (locale := spellings.get(locale.lower(), locale)) in sheets:
+                raise GraderError(f"{path} is a second sheet in the language {locale}. Keep one.")
+            sheets[locale] = parse_sheet(_text(path), path, questions, mistakes)
     if not sheets:
         raise GraderError(f"{folder} has no sheet. Write the questions' text in sheet.en.md.")
     return sheets
 
 
-def _solutions(folder: Path, questions: list[str], data: Collection[str]) -> dict[Kernel, Solution]:
-    solutions: dict[Kernel, Solution] = {}
+def _solutions(
+    folder: Path, questions: list[str], data: Collection[str]
+) -> dict[Language, Solution]:
+    solutions: dict[Language, Solution] = {}
     for path in sorted(folder.iterdir()):
         if not _SOLUTION.fullmatch(path.name):
             continue
-        kernel, cells = _code(path)
-        if kernel in solutions:
+        language, cells = _code(path)
+        if language in solutions:
             raise GraderError(
-                f"{folder} has two solutions in one language, {solutions[kernel].file} and "
+                f"{folder} has two solutions in one language, {solutions[language].file} and "
                 f"{path.name}. Keep one."
             )
         helpers = {
@@ -70,11 +72,11 @@ def _solutions(folder: Path, questions: list[str], data: Collection[str]) -> dic
             for other in sorted(folder.iterdir())
             if other != path and other.name not in data and _is_used(other, "\n".join(cells))
         }
-        solutions[kernel] = replace(parse_solution(cells, path, questions), helpers=helpers)
+        solutions[language] = replace(parse_solution(cells, path, questions), helpers=helpers)
     return dict(sorted(solutions.items()))
 
 
-def _code(path: Path) -> tuple[Kernel, list[str]]:
+def _code(path: Path) -> tuple[Language, list[str]]:
     extension = path.suffix.lower()
     if extension in _SCRIPTS:
         return _SCRIPTS[extension], [_text(path)]
@@ -82,7 +84,7 @@ def _code(path: Path) -> tuple[Kernel, list[str]]:
         notebook = read_notebook(path.read_bytes(), extension)[0]
     except Unreadable as error:
         raise GraderError(f"{path} cannot be read. {error.message}") from None
-    return notebook.kernel, notebook.code
+    return notebook.language, notebook.code
 
 
 def _is_used(path: Path, code: str) -> bool:

@@ -11,7 +11,8 @@ from grader.answers.draws import read_draws
 from grader.answers.numbers import read_numbers
 from grader.answers.python import to_value
 from grader.answers.unreadable import UnreadableAnswer
-from grader.answers.values import Array, Floats, Function, Items, Record, Value
+from grader.answers.values import Array, Fields, Function, Items, Value
+from grader.arrays import Floats
 from grader.assignment import probes
 from grader.assignment.bundled import DEFINITION
 from grader.assignment.data import Data
@@ -29,8 +30,8 @@ from grader.assignment.solution import Solution
 from grader.assignment.solution_answers import SolutionAnswers
 from grader.assignment.sources import DrawsFile, ModelFunction, Numbers, SolutionVariable
 from grader.errors import GraderError
-from grader.submissions.submission import Kernel
-from grader.verdict import Target, as_target
+from grader.notebook.cells import Language
+from grader.verdict import TargetTable, as_target
 
 ABC_TRIALS = 24
 ABC_SIMULATIONS = 100_000
@@ -41,7 +42,11 @@ class FolderKey:
     """A `Key` for one data set. Each entry is built once, when first asked for."""
 
     def __init__(
-        self, definition: Definition, model: Model, solutions: Mapping[Kernel, Solution], data: Data
+        self,
+        definition: Definition,
+        model: Model,
+        solutions: Mapping[Language, Solution],
+        data: Data,
     ) -> None:
         self.model, self.data = model, data
         self._definition, self._solutions = definition, solutions
@@ -53,7 +58,7 @@ class FolderKey:
     def for_data(self, data: Data) -> "FolderKey":
         return FolderKey(self._definition, self.model, self._solutions, data)
 
-    def target(self, name: str, mistake: str | None = None) -> Target:
+    def target(self, name: str, mistake: str | None = None) -> TargetTable:
         return self._target(self._use(name, mistake), self._question(name, DrawsQuestion))
 
     def reference_draws(self, name: str) -> tuple[Floats, ...]:
@@ -67,7 +72,7 @@ class FolderKey:
         uses = [use for use in self._uses if (use.question, use.mistake) == (name, mistake)]
         return [self._numbers(use, labels) for use in uses]
 
-    def mistaken_summary(self, name: str, mistake: str) -> Target | Floats:
+    def mistaken_summary(self, name: str, mistake: str) -> TargetTable | Floats:
         use, question = self._use(name, mistake), self._question(name, SummaryQuestion)
         is_distribution = any(
             hasattr(self._value(use), part) for part in ("cdf", "marginals", "margins")
@@ -113,8 +118,8 @@ class FolderKey:
 
     def abc_posterior(
         self, name: str, settings: tuple[str, float] | None = None, mistake: str | None = None
-    ) -> Target:
-        def build(problem: Any) -> Target:
+    ) -> TargetTable:
+        def build(problem: Any) -> TargetTable:
             posterior = problem.posterior(*settings) if settings else problem.exact
             return as_target(posterior, self._question(name, AbcQuestion).parameters)
 
@@ -133,8 +138,8 @@ class FolderKey:
         with self.model.blamed(f"the ABC problem of {use.field}"):
             return self._once((use, entry), lambda: build(problem))
 
-    def _target(self, use: Use, question: DrawsQuestion) -> Target:
-        def build() -> Target:
+    def _target(self, use: Use, question: DrawsQuestion) -> TargetTable:
+        def build() -> TargetTable:
             stated = self._value(use)
             if not isinstance(use.origin, ModelFunction):
                 chains = self._chains(use, question)
@@ -215,7 +220,7 @@ class FolderKey:
 
 def _count(value: Value) -> int:
     match value:
-        case Record(fields):
+        case Fields(fields):
             return sum(map(_count, fields.values()))
         case Items(items):
             return sum(map(_count, items))

@@ -12,8 +12,8 @@ from grader.execute.run import Run
 from grader.execute.runner import Runner
 from grader.execute.storage import dump_run, load_run
 from grader.files import write_whole
-from grader.submissions import localise_paths
-from grader.submissions.submission import Notebook
+from grader.notebook.cells import Notebook
+from grader.notebook.paths import localise_paths
 
 KEPT = ".solution-runs"
 AUTHORS_LIMITS = Limits(seconds=3600, memory=16 * 2**30)

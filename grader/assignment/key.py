@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.assignment.questions import WrittenQuestion
-from grader.verdict import Target
+from grader.verdict import TargetTable
 
 
 class Withheld(WrittenQuestion):
@@ -33,13 +33,13 @@ class AbcSimulations:
 class Key(Protocol):
     """With a `mistake`, each method gives what that mistake leads to."""
 
-    def target(self, name: str, mistake: str | None = None) -> Target:
+    def target(self, name: str, mistake: str | None = None) -> TargetTable:
         """The distribution of a `draws` question."""
 
     def numbers(self, name: str, mistake: str | None = None) -> list[Floats]:
         """Every right answer of a `number` question, the usual one first."""
 
-    def mistaken_summary(self, name: str, mistake: str) -> Target | Floats:
+    def mistaken_summary(self, name: str, mistake: str) -> TargetTable | Floats:
         """The distribution that was summarised by mistake, or the summary itself."""
 
     def probe_points(self, name: str, seed: int) -> Floats:
@@ -54,5 +54,5 @@ class Key(Protocol):
 
     def abc_posterior(
         self, name: str, settings: tuple[str, float] | None = None, mistake: str | None = None
-    ) -> Target:
+    ) -> TargetTable:
         """What a named summary and a tolerance imply; without them, the exact posterior."""

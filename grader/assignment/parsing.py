@@ -24,7 +24,7 @@ from grader.assignment.questions import (
 from grader.assignment.sources import DrawsFile, ModelFunction, Numbers, SolutionVariable
 from grader.errors import GraderError
 
-Problem: TypeAlias = tuple[str, str]
+Complaint: TypeAlias = tuple[str, str]
 """A field, and what to do about it."""
 
 _KINDS: dict[str, type[Table]] = {
@@ -102,7 +102,7 @@ def choose_from(names: Collection[str], given: object) -> str:
     return f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(names)}."
 
 
-def _in_plain_words(error: ErrorDetails) -> Problem:
+def _in_plain_words(error: ErrorDetails) -> Complaint:
     path = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
     table = _TABLES.get(path[0], Definition)
     if path[0] == "questions" and len(path) > 2:
@@ -125,7 +125,7 @@ def _in_plain_words(error: ErrorDetails) -> Problem:
     return field, fix.format(**context) + example
 
 
-def _broken_links(definition: Definition) -> Iterator[Problem]:
+def _broken_links(definition: Definition) -> Iterator[Complaint]:
     earlier: dict[str, Question] = {}
     for name, question in definition.questions.items():
         if not _is_variable(name):
@@ -143,7 +143,7 @@ def _is_variable(name: str) -> bool:
     return name.isidentifier() and name[0].isalpha() and not reserved
 
 
-def _broken_question(question: Question, earlier: dict[str, Question]) -> Iterator[Problem]:
+def _broken_question(question: Question, earlier: dict[str, Question]) -> Iterator[Complaint]:
     for other in question.depends_on:
         if other not in earlier:
             yield "depends_on", f"Name an earlier question, not {other!r}."
@@ -160,7 +160,7 @@ def _broken_question(question: Question, earlier: dict[str, Question]) -> Iterat
                     yield f"arguments.{argument}", "Write the range as [lowest, highest]."
 
 
-def _broken_summary(question: SummaryQuestion, earlier: dict[str, Question]) -> Iterator[Problem]:
+def _broken_summary(question: SummaryQuestion, earlier: dict[str, Question]) -> Iterator[Complaint]:
     if question.kind == "probability" and question.above is None:
         yield "above", "Give the value that the parameter must exceed."
     if question.kind != "probability" and question.above is not None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.assignment.questions import FunctionQuestion
 
 PROBE_POINTS = 24

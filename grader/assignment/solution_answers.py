@@ -9,14 +9,14 @@ from grader.assignment.probes import all_probe_points
 from grader.assignment.questions import FunctionQuestion
 from grader.assignment.solution import Solution
 from grader.assignment.sources import SolutionVariable
-from grader.submissions.submission import Cell, Kernel, Notebook
+from grader.notebook.cells import Cell, Language, Notebook
 
 
 class SolutionAnswers:
     """Not thread-safe. Raises ValueError where the definition asks for what is not there."""
 
     def __init__(
-        self, definition: Definition, solutions: Mapping[Kernel, Solution], data: Data
+        self, definition: Definition, solutions: Mapping[Language, Solution], data: Data
     ) -> None:
         self._definition, self._solutions, self._data = definition, solutions, data
         self._runs: dict[str | None, dict[str, Value]] = {}
@@ -47,21 +47,21 @@ class SolutionAnswers:
                     if isinstance(question, FunctionQuestion)
                     else None
                 )
-        kernel, solution = self._solution(mistake)
+        language, solution = self._solution(mistake)
         code = filter(None, [solution.setup, *(code for _, code in solution.cells)])
-        notebook = Notebook(kernel, tuple(Cell("code", source) for source in code))
+        notebook = Notebook(language, tuple(Cell("code", source) for source in code))
         path = self._data.folder / solution.file
         run = kept_run(path, mistake or "", notebook, wanted, solution.helpers, self._data.files)
         return {name: answer.value for name, answer in run.answers.items()}
 
-    def _solution(self, mistake: str | None) -> tuple[Kernel, Solution]:
+    def _solution(self, mistake: str | None) -> tuple[Language, Solution]:
         edits = self._definition.mistakes[mistake].edits if mistake else {}
-        for kernel, solution in self._solutions.items():
-            if kernel in edits or not mistake:
-                for old, new in edits.get(kernel, ()):
+        for language, solution in self._solutions.items():
+            if language in edits or not mistake:
+                for old, new in edits.get(language, ()):
                     if solution == (solution := solution.edited(old, new)):
                         raise ValueError(f"{old!r} is not in {solution.file}. Correct the edit.")
-                return kernel, solution
+                return language, solution
         raise ValueError(
             "there is no solution in the language of these edits. Correct that."
             if edits

@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from grader.answers.unreadable import UnreadableAnswer
-from grader.answers.values import Array, Floats, Function, Text
+from grader.answers.values import Array, Function, Text
+from grader.arrays import Floats
 from grader.assignment.assignment import Assignment
 from grader.assignment.questions import (
     AbcQuestion,
@@ -20,7 +21,7 @@ from grader.authoring.finding import Finding
 from grader.execute.run import Answer
 from grader.score.functions import judge_function
 from grader.score.numbers import judge_numbers
-from grader.verdict import Statistic, Target, judge_draws, judge_summary, ks_distance
+from grader.verdict import Statistic, TargetTable, judge_draws, judge_summary, ks_distance
 from grader.verdict.estimators import exact
 from grader.verdict.judge import ENOUGH_ESS
 from grader.verdict.rule import LEAST_ESS
@@ -107,7 +108,7 @@ def _passes(assignment: Assignment, name: str, id: str) -> bool:
     right, wrong = key.target(question.of[0]), key.mistaken_summary(name, id)
     column = right.names.index(question.parameter) if question.parameter else 0
     statistic = Statistic(question.kind, question.level, question.above)
-    given = exact(statistic, wrong.margins[column]) if isinstance(wrong, Target) else wrong
+    given = exact(statistic, wrong.margins[column]) if isinstance(wrong, TargetTable) else wrong
     draws = judge_draws([_sample(right, 0)], right, independent=True)
     return judge_summary(given, statistic, column, right, draws).status == "pass"
 
@@ -119,13 +120,13 @@ def _abc_settings(question: AbcQuestion, solved: Mapping[str, Answer]) -> tuple[
     return None
 
 
-def _can_tell(wrong: Target, right: Target) -> bool:
+def _can_tell(wrong: TargetTable, right: TargetTable) -> bool:
     """Whether enough draws from the wrong target fail, try after try."""
     verdicts = (judge_draws([_sample(wrong, n)], right, independent=True) for n in range(_TRIES))
     return all(verdict.status == "fail" for verdict in verdicts)
 
 
-def _sample(target: Target, seed: int) -> Floats:
+def _sample(target: TargetTable, seed: int) -> Floats:
     rng = np.random.default_rng(seed)
     if len(target.margins) == 1:
         return target.margins[0].ppf(rng.random(ENOUGH_ESS))[:, None]

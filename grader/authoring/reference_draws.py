@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import ndtri
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.assignment.assignment import Assignment
 from grader.assignment.folder_key import FolderKey
 from grader.assignment.questions import DrawsQuestion
 from grader.authoring.finding import Finding
 from grader.verdict import Margin
 
-LEAST_ESS = 1000
+LEAST_REFERENCE_ESS = 1000
 """Below this, the reference's own error keeps right chains from passing, however long they are."""
-GOOD_ESS = 4000
+GOOD_REFERENCE_ESS = 4000
 LARGEST_RHAT = 1.02
 
 
@@ -37,13 +37,13 @@ def check_reference_draws(assignment: Assignment) -> Iterator[Finding]:
             f"{name}: {sum(map(len, chains)):,} reference draws in {len(chains)} chain(s), "
             f"effective size {ess:,.0f}, R-hat {rhat:.3f}."
         )
-        longer = f"Draw about {np.ceil(GOOD_ESS / ess):.0f} times as many."
+        longer = f"Draw about {np.ceil(GOOD_REFERENCE_ESS / ess):.0f} times as many."
         if rhat > LARGEST_RHAT:
             fix = "Drop more warm-up, or tune the sampler and run it longer."
             yield Finding("problem", f"{facts} They have not mixed in {worst}. {fix}")
-        elif ess < LEAST_ESS:
+        elif ess < LEAST_REFERENCE_ESS:
             yield Finding("problem", f"{facts} That is too few to judge by. {longer}")
-        elif ess < GOOD_ESS:
+        elif ess < GOOD_REFERENCE_ESS:
             yield Finding("note", f"{facts} Students will need longer chains for it. {longer}")
         else:
             yield Finding("ok", facts)

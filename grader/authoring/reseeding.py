@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from grader.assignment.solution import Solution
-from grader.submissions.submission import Kernel
+from grader.notebook.cells import Language
 
 # After the set-up and not in it, so that data which it simulates stay as they are.
-_RESEED: dict[Kernel, str] = {
+_RESEED: dict[Language, str] = {
     "r": "set.seed({seed})",
     "python": """\
 def _reseed(seed):
@@ -29,7 +29,7 @@ _LITERAL_SEED = re.compile(
 _STRIDE = 1009
 
 
-def reseeded(solution: Solution, kernel: Kernel, attempt: int) -> Solution:
+def reseeded(solution: Solution, language: Language, attempt: int) -> Solution:
     """Attempt 0 is the solution as it was written."""
     if attempt == 0:
         return solution
@@ -40,6 +40,6 @@ def reseeded(solution: Solution, kernel: Kernel, attempt: int) -> Solution:
 
     return replace(
         solution,
-        setup=f"{solution.setup}\n{_RESEED[kernel].format(seed=shift)}",
+        setup=f"{solution.setup}\n{_RESEED[language].format(seed=shift)}",
         cells=tuple((name, _LITERAL_SEED.sub(shifted, code)) for name, code in solution.cells),
     )

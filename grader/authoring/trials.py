@@ -15,10 +15,11 @@ from grader.authoring.reseeding import reseeded
 from grader.errors import GraderError
 from grader.execute.job import Job
 from grader.execute.run import Answer, Run
-from grader.grading.step import Step
-from grader.i18n import DEFAULT_LANG, Message
+from grader.grading.pipeline import Pipeline
+from grader.i18n import DEFAULT_LOCALE, Message
+from grader.notebook.cells import Language, Notebook
 from grader.score.graded import Graded
-from grader.submissions.submission import Kernel, Notebook, Submission
+from grader.submissions.submission import Submission
 from grader.variation.variation import Variation
 from grader.verdict import Verdict
 
@@ -30,15 +31,15 @@ STUDENTS = 3
 class Trials:
     def __init__(self, assignment: Assignment, execute: Callable[[Job], Run], pool: Executor):
         self._assignment, self._pool = assignment, pool
-        self._step = Step(assignment, execute, AUTHORS_LIMITS)
+        self._pipeline = Pipeline(assignment, execute, AUTHORS_LIMITS)
         self.efficiencies: dict[str, list[tuple[int, float]]] = defaultdict(list)
         """The count and the effective size of each question's draws, in each run so far."""
         self.solved: dict[str, Answer] = {}
         self._usual_flags: list[Message] = []
 
-    def solution(self, kernel: Kernel, seeds: int) -> Iterator[Finding]:
-        file = self._assignment.solutions[kernel].file
-        first = self._grade_solution(kernel, 0)
+    def solution(self, language: Language, seeds: int) -> Iterator[Finding]:
+        file = self._assignment.solutions[language].file
+        first = self._grade_solution(language, 0)
         assert first.run and first.notebook
         if first.run.status != "ok":
             yield Finding("problem", f"{file}: {trouble(first.run, first.notebook)}")
@@ -48,7 +49,7 @@ class Trials:
         losses: dict[str, list[str]] = defaultdict(list)
         outcomes: set[tuple[float, ...]] = set()
         lost_runs = 0
-        others = self._pool.map(lambda n: self._grade_solution(kernel, n), range(1, seeds))
+        others = self._pool.map(lambda n: self._grade_solution(language, n), range(1, seeds))
         for graded in chain([first], others):
             outcomes.add(self._note_draws(graded))
             lost_runs += bool(lost := self._losses(graded))
@@ -63,25 +64,27 @@ class Trials:
         if seeds > 1 and len(outcomes) == 1 and any(outcomes):
             yield Finding("note", f"{file} drew the same on every seed. Seed it in the set-up.")
 
-    def starter(self, kernel: Kernel) -> Iterator[Finding]:
-        graded = self._grade(notebooks.starter(self._assignment, kernel, DEFAULT_LANG), kernel)
+    def starter(self, language: Language) -> Iterator[Finding]:
+        graded = self._grade(
+            notebooks.starter(self._assignment, language, DEFAULT_LOCALE), language
+        )
         if given := [name for name, j in graded.judgements.items() if j.status != "missing"]:
             yield Finding(
                 "problem",
-                f"The untouched {kernel} starter already answers {', '.join(given)}. Move that "
+                f"The untouched {language} starter already answers {', '.join(given)}. Move that "
                 "out of the solution's set-up, which students get.",
             )
         else:
-            yield Finding("ok", f"The untouched {kernel} starter scores zero.")
+            yield Finding("ok", f"The untouched {language} starter scores zero.")
 
-    def mistakes(self, kernel: Kernel) -> Iterator[Finding]:
+    def mistakes(self, language: Language) -> Iterator[Finding]:
         made = {
-            id: notebooks.solved(self._assignment, kernel, DEFAULT_LANG, id)
+            id: notebooks.solved(self._assignment, language, DEFAULT_LOCALE, id)
             for id, mistake in self._assignment.definition.mistakes.items()
-            if kernel in mistake.edits
+            if language in mistake.edits
         }
-        results = self._pool.map(lambda notebook: self._grade(notebook, kernel), made.values())
-        file, named = self._assignment.solutions[kernel].file, 0
+        results = self._pool.map(lambda notebook: self._grade(notebook, language), made.values())
+        file, named = self._assignment.solutions[language].file, 0
         for id, graded in zip(made, results, strict=True):
             failed = [j.mistake for j in graded.judgements.values() if j.status == "fail"]
             if reported_as(id) in failed:
@@ -92,13 +95,15 @@ class Trials:
         if named:
             yield Finding("ok", f"Made in {file}, {named} of {len(made)} are failed and named.")
 
-    def other_data(self, kernel: Kernel, variation: Variation) -> Iterator[Finding]:
+    def other_data(self, language: Language, variation: Variation) -> Iterator[Finding]:
         """Notes at worst, since the assignment can still be set on its shared data."""
-        step = replace(self._step, variation=variation)
-        notebook = notebooks.solved(self._assignment, kernel, DEFAULT_LANG)
+        pipeline = replace(self._pipeline, variation=variation)
+        notebook = notebooks.solved(self._assignment, language, DEFAULT_LOCALE)
         students = [f"sample-{n:02}" for n in range(STUDENTS if variation.secret else 1)]
         troubles: dict[str, str] = {}
-        for graded in self._pool.map(lambda id: self._grade(notebook, kernel, step, id), students):
+        for graded in self._pool.map(
+            lambda id: self._grade(notebook, language, pipeline, id), students
+        ):
             troubles |= self._losses(graded) | {
                 name: str(flag)
                 for name, judgement in graded.judgements.items()
@@ -106,23 +111,29 @@ class Trials:
                 if flag not in self._usual_flags
             }
         data = "the hidden data" if variation.hidden else f"the own data of {STUDENTS} students"
-        file = self._assignment.solutions[kernel].file
+        file = self._assignment.solutions[language].file
         for name, why in troubles.items():
             yield Finding("note", f"{file} on {data}, {name}: {why}")
         if not troubles:
             yield Finding("ok", f"{file} earns full marks on {data}.")
 
-    def _grade_solution(self, kernel: Kernel, attempt: int) -> Graded:
-        solution = reseeded(self._assignment.solutions[kernel], kernel, attempt)
-        assignment = replace(self._assignment, solutions={kernel: solution})
-        return self._grade(notebooks.solved(assignment, kernel, DEFAULT_LANG), kernel)
+    def _grade_solution(self, language: Language, attempt: int) -> Graded:
+        solution = reseeded(self._assignment.solutions[language], language, attempt)
+        assignment = replace(self._assignment, solutions={language: solution})
+        return self._grade(notebooks.solved(assignment, language, DEFAULT_LOCALE), language)
 
     def _grade(
-        self, notebook: Notebook, kernel: Kernel, step: Step | None = None, id: str = "sample"
+        self,
+        notebook: Notebook,
+        language: Language,
+        pipeline: Pipeline | None = None,
+        id: str = "sample",
     ) -> Graded:
-        helpers = self._assignment.solutions[kernel].helpers
+        helpers = self._assignment.solutions[language].helpers
         files = {name: self._assignment.folder / name for name in helpers}
-        graded = (step or self._step).grade(Submission(id, id, id, notebook, files=files), id)
+        graded = (pipeline or self._pipeline).grade(
+            Submission(id, id, id, notebook, files=files), id
+        )
         if graded.record.status == "not_graded":
             raise GraderError(f"{self._assignment.name} cannot be tried. {graded.record.message}")
         return graded

@@ -13,22 +13,22 @@ from grader.authoring.reference_draws import check_reference_draws
 from grader.authoring.trials import Trials
 from grader.errors import GraderError
 from grader.execute.confine.support import confinement_problem
-from grader.execute.launch.installation import has_r_kernel
+from grader.execute.installation import has_r_kernel
 from grader.execute.runner import Runner
-from grader.i18n import DEFAULT_LANG
-from grader.submissions.submission import Kernel
-from grader.variation import hidden_data, own_data
-from grader.variation.other_data import generates
+from grader.i18n import DEFAULT_LOCALE
+from grader.notebook.cells import Language
+from grader.variation.hidden_data import HIDDEN_DATA
+from grader.variation.other_data import STUDENT_DATA, for_student, generates
 from grader.variation.secret import Secret
 from grader.variation.variation import Variation
 
 
 def validate(
-    assignment: Assignment, kernel: Kernel | None, seeds: int, jobs: int
+    assignment: Assignment, language: Language | None, seeds: int, jobs: int
 ) -> Iterator[tuple[str, Finding]]:
     """Each finding under its heading, as soon as it is known. `kernel` leaves the other out."""
-    kernels = [each for each in assignment.solutions if kernel in (None, each)]
-    if not kernels:
+    chosen = [each for each in assignment.solutions if language in (None, each)]
+    if not chosen:
         raise GraderError(
             f"{assignment.folder} has no solution to try. Add solution.py, .R, .ipynb or .Rmd."
         )
@@ -36,35 +36,35 @@ def validate(
     variations = _variations(assignment)
     hidden = next((variation.hidden for variation in variations if variation.hidden), None)
     yield from _under("Targets", check_reference_draws(assignment))
-    if len(kernels) > 1 and not has_r_kernel():
-        kernels.remove("r")
+    if len(chosen) > 1 and not has_r_kernel():
+        chosen.remove("r")
         yield "Solution", Finding("note", "The R solution was not tried: there is no R kernel.")
-    expected = [notebooks.solved(assignment, each, DEFAULT_LANG) for each in kernels]
+    expected = [notebooks.solved(assignment, each, DEFAULT_LOCALE) for each in chosen]
     with ExitStack() as stack:
         pool = ThreadPoolExecutor(jobs)
         runner = Runner(not confinement_problem(), hidden=[assignment.folder], expected=expected)
         trials = Trials(assignment, stack.enter_context(runner).run, pool)
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-        for each in kernels:
+        for each in chosen:
             yield from _under("Solution", trials.solution(each, seeds))
-        for each in kernels:
+        for each in chosen:
             yield from _under("Starter", trials.starter(each))
         yield from _under("Chain lengths", power.chain_lengths(assignment, trials.efficiencies))
         yield from _under("Mistakes", power.untold_mistakes(assignment, trials.solved))
         yield from _under("Mistakes", power.lookalike_targets(assignment, hidden))
-        for each in kernels:
+        for each in chosen:
             yield from _under("Mistakes", trials.mistakes(each))
         for variation in variations:
             yield from _under("Other data", _check_generator(assignment, variation.secret))
-            for each in kernels:
+            for each in chosen:
                 yield from _under("Other data", trials.other_data(each, variation))
 
 
 def _variations(assignment: Assignment) -> list[Variation]:
     variations = []
-    if generates(assignment, own_data.GENERATOR):
+    if generates(assignment, STUDENT_DATA):
         variations.append(Variation(Secret("for trials only")))
-    if generates(assignment, hidden_data.GENERATOR):
+    if generates(assignment, HIDDEN_DATA):
         variations.append(Variation.of(assignment, None, rerun=True))
     return variations
 
@@ -72,7 +72,7 @@ def _variations(assignment: Assignment) -> list[Variation]:
 def _check_generator(assignment: Assignment, secret: Secret | None) -> Iterator[Finding]:
     if secret:
         ids = ["a", *"abcdefgh"]
-        first, again, *others = (own_data.for_student(assignment, id, secret).files for id in ids)
+        first, again, *others = (for_student(assignment, id, secret).files for id in ids)
         if first != again:
             text = "student_data would give a student other data when graded. Draw only from `rng`."
             yield Finding("problem", text)

@@ -22,7 +22,7 @@ from grader.cli import (
     show,
     validate,
 )
-from grader.cli.console import tell
+from grader.cli.console import to_stderr
 from grader.errors import GraderError
 
 app = typer.Typer(
@@ -66,15 +66,19 @@ def main() -> None:
         else:
             app(prog_name="grader")
     except GraderError as error:
-        tell(f"Error: {error}")
+        to_stderr(f"Error: {error}")
         sys.exit(2)
     except OSError as error:
-        tell(f"Error: {error}. Nothing is lost: put that right, and run the same command again.")
+        to_stderr(
+            f"Error: {error}. Nothing is lost: put that right, and run the same command again."
+        )
         sys.exit(2)
     except Exception:
         # Status 1 would read as a failed question.
         sys.excepthook(*sys.exc_info())
-        tell("Error: this is a fault in posterior-grader. Please report it with the lines above.")
+        to_stderr(
+            "Error: this is a fault in posterior-grader. Please report it with the lines above."
+        )
         sys.exit(2)
     finally:
         gc.freeze()  # Or Python would spend a tenth of a second collecting on its way out.

@@ -6,16 +6,16 @@ import typer
 
 from grader.assignment.bundled import bundled
 from grader.cli import options
-from grader.cli.console import tell
-from grader.i18n import DEFAULT_LANG
+from grader.cli.console import to_stderr
+from grader.i18n import DEFAULT_LOCALE
 
 
 def list_assignments() -> None:
     """List the bundled assignments."""
     if not bundled():
-        tell("The students' copy has no bundled assignments: yours came with your notebook.")
+        to_stderr("The students' copy has no bundled assignments: yours came with your notebook.")
     for name, folder in bundled().items():
-        sheet = (folder / f"sheet.{DEFAULT_LANG}.md").read_text(encoding="utf-8")
+        sheet = (folder / f"sheet.{DEFAULT_LOCALE}.md").read_text(encoding="utf-8")
         print(f"{name:16}{sheet.splitlines()[0].removeprefix('# ')}")
 
 
@@ -34,5 +34,5 @@ def starter(
     from grader.release.bundle import write_starter
 
     loaded = load(assignment)
-    kernel, lang = options.chosen_kernel(loaded, kernel, rmd), options.chosen_lang(loaded, lang)
+    kernel, lang = options.chosen_language(loaded, kernel, rmd), options.chosen_locale(loaded, lang)
     print(write_starter(loaded, out, kernel, lang, rmd=rmd, solution=solution))

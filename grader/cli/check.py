@@ -13,7 +13,7 @@ import typer
 
 from grader.cli import options
 from grader.errors import GraderError
-from grader.i18n import DEFAULT_LANG
+from grader.i18n import DEFAULT_LOCALE
 from grader.report.reveal import Reveal
 
 if TYPE_CHECKING:
@@ -49,10 +49,10 @@ def check(
     Exits with 0 if every automatic question passes, 1 if one does not, 2 if it cannot be graded.
     """
     from grader.grading.single import check_notebook
-    from grader.platforms.outputs import Outputs
+    from grader.platforms.outputs import ReportFiles
 
     annotations = (sys.stderr if json else sys.stdout) if github else None
-    outputs = Outputs(notebook, reveal, junit, markdown, html, classroom50, annotations)
+    outputs = ReportFiles(notebook, reveal, junit, markdown, html, classroom50, annotations)
     try:
         limits = options.limits(timeout, memory)
         checked = check_notebook(notebook, assignment, lang, limits, _load_reports)
@@ -61,7 +61,7 @@ def check(
 
         # CI reads the reports, not the log, and must not find an earlier run's.
         reason = str(error) if isinstance(error, GraderError | OSError) else repr(error)
-        outputs.write(not_graded(notebook.stem, reason, lang or DEFAULT_LANG))
+        outputs.write(not_graded(notebook.stem, reason, lang or DEFAULT_LOCALE))
         raise
     from grader.platforms.digest import digest  # Only now, or the kernel would start later.
 
@@ -92,4 +92,4 @@ def _print_feedback(checked: Checked, reveal: Reveal, in_workflow: bool) -> None
     from grader.report import terminal
 
     with commands_stopped() if in_workflow else nullcontext():
-        terminal.show(checked.graded, checked.assignment, checked.lang, reveal, Console())
+        terminal.show(checked.graded, checked.assignment, checked.locale, reveal, Console())

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 
-def tell(text: str) -> None:
-    from grader.report.text import visible
+def to_stderr(text: str) -> None:
+    from grader.text import visible
 
     print(visible(text), file=sys.stderr, flush=True)
 
 
-def tell_notes(notes: Iterable[str]) -> None:
+def notes_to_stderr(notes: Iterable[str]) -> None:
     for note in notes:
-        tell(f"Note: {note}")
+        to_stderr(f"Note: {note}")
 
 
 @contextmanager

@@ -8,7 +8,8 @@ import typer
 from grader.cli import options
 from grader.cli.grade import grade_class
 from grader.files import write_whole
-from grader.i18n import DEFAULT_LANG
+from grader.i18n import DEFAULT_LOCALE
+from grader.notebook.writing import to_ipynb
 
 _ASSIGNMENT = "exponential"
 
@@ -25,7 +26,7 @@ def demo(
     from grader.execute.confine.support import confinement_problem
     from grader.grading.settings import HandIn, Settings
 
-    assignment, lang = load(_ASSIGNMENT), lang or DEFAULT_LANG
+    assignment, lang = load(_ASSIGNMENT), lang or DEFAULT_LOCALE
     samples = {
         "right": notebooks.solved(assignment, "python", lang),
         "untouched": notebooks.starter(assignment, "python", lang),
@@ -37,7 +38,7 @@ def demo(
     }
     paths = [out / "samples" / f"sample-{name}.ipynb" for name in samples]
     for path, notebook in zip(paths, samples.values(), strict=True):
-        write_whole(path, notebooks.to_ipynb(notebook))
+        write_whole(path, to_ipynb(notebook))
     # The samples are our own code, so they may run where confinement cannot be had.
     settings = Settings(assignment=_ASSIGNMENT, confined=not confinement_problem())
     record = grade_class(HandIn(paths, settings), out, jobs=None)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.console import tell, tell_notes
+from grader.cli.console import notes_to_stderr, to_stderr
 from grader.errors import GraderError
 from grader.files import write_whole
 
 if TYPE_CHECKING:
     from grader.lms.gradebook import Pairing
-    from grader.score.records import ClassRecord
+    from grader.records import ClassRecord
 
 app = typer.Typer(help="Write the grades in the form that an LMS imports.", no_args_is_help=True)
 
@@ -76,16 +76,16 @@ def canvas(
 
 
 def _results(out: Path) -> ClassRecord:
-    from grader.grading.session import current_results
+    from grader.grading.classroom import current_results
 
     record = current_results(out, options.cores())
-    tell_notes(record.notes)  # A mark that matches nobody must be seen before grades go out.
+    notes_to_stderr(record.notes)  # A mark that matches nobody must be seen before grades go out.
     return record
 
 
 def _write(pairing: Pairing, files: dict[Path, bytes]) -> None:
     for reason, ids in pairing.remarks.items():
-        tell(f"{reason}: {', '.join(ids)}")
+        to_stderr(f"{reason}: {', '.join(ids)}")
     if not pairing.records and not pairing.not_graded:
         raise GraderError("There is no grade to export, for the reasons above.")
     print(f"Grades exported: {len(pairing.records)}")

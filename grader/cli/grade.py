@@ -11,12 +11,12 @@ import typer
 
 from grader.assignment.bundled import BUNDLED, locate
 from grader.cli import options
-from grader.cli.console import progress, tell, tell_notes
+from grader.cli.console import notes_to_stderr, progress, to_stderr
 
 if TYPE_CHECKING:
     from grader.grading.kernels import Kernels
     from grader.grading.settings import HandIn
-    from grader.score.records import ClassRecord
+    from grader.records import ClassRecord
 
 
 def grade(
@@ -60,7 +60,7 @@ def grade(
     folder = locate(assignment)
     settings = Settings(
         assignment=folder.name if folder.parent == BUNDLED else str(folder),
-        lang=lang,
+        locale=lang,
         reveal=reveal,
         templates=templates.resolve() if templates else None,
         limits=options.limits(timeout, memory),
@@ -91,7 +91,7 @@ def grade_class(
                 kernels.start()  # They will be needed, so let them warm up while we load.
             record = _grade_with(kernels, hand_in, out, jobs, rerun)
     except KeyboardInterrupt:
-        tell("Stopped. The same command goes on from here.")
+        to_stderr("Stopped. The same command goes on from here.")
         raise typer.Exit(130) from None
     if any(submission.status == "not_graded" for submission in record.submissions):
         raise typer.Exit(2)
@@ -101,16 +101,16 @@ def grade_class(
 def _grade_with(
     kernels: Kernels, hand_in: HandIn, out: Path, jobs: int, rerun: bool
 ) -> ClassRecord:
-    from grader.grading.session import open_handed_in
+    from grader.grading.classroom import open_handed_in
 
     with open_handed_in(out, hand_in, kernels, jobs) as classroom:
         told = [str(note) for note in classroom.stored.notes]
-        tell_notes(told)
+        notes_to_stderr(told)
         if rerun:
             classroom.runs.forget()
         with progress("Grading", len(classroom.stored.entries)) as advance:
             record = classroom.update(advance)
-    tell_notes(record.notes[len(told) :])
+    notes_to_stderr(record.notes[len(told) :])
     _summarise(record, out, len(classroom.runs.executed))
     return record
 
@@ -121,9 +121,9 @@ def _summarise(record: ClassRecord, out: Path, executed: int) -> None:
         if submission.status in ("not_graded", "unreadable"):
             reasons.setdefault(submission.message, []).append(submission.id)
     for reason, ids in reasons.items():
-        tell(f"{', '.join(ids)}: {reason}")
+        to_stderr(f"{', '.join(ids)}: {reason}")
     if record.absent:
-        tell(f"Nothing handed in: {', '.join(record.absent)}")
+        to_stderr(f"Nothing handed in: {', '.join(record.absent)}")
     statuses = Counter(submission.status for submission in record.submissions)
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     print(f"Submissions: {len(record.submissions)} ({counts}). Notebooks run: {executed}.")

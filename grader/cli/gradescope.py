@@ -39,17 +39,17 @@ def gradescope(
     from grader.platforms.digest import automatic_points
     from grader.platforms.environment.kit import Libraries
     from grader.platforms.gradescope.archive import autograder_zip
-    from grader.platforms.gradescope.settings import Settings
+    from grader.platforms.gradescope.settings import AutograderSettings
 
     if out.suffix.lower() != ".zip":
         raise GraderError(f"{out} is not a zip's name. Try `-o {out / 'autograder.zip'}`.")
     if memory and memory < _LEAST_MEMORY:
         raise GraderError("The autograder needs 768M or more. Raise the limit on Gradescope.")
     loaded = load(assignment)
-    settings = Settings(
+    settings = AutograderSettings(
         assignment=f"assignment/{loaded.name}",
-        kernel=kernel,
-        lang=lang,
+        language=kernel,
+        locale=lang,
         reveal=reveal,
         seconds=timeout,
         memory=memory or _LEAST_MEMORY,

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from grader.errors import GraderError
-from grader.i18n import DEFAULT_LANG, languages
+from grader.i18n import DEFAULT_LOCALE, locales
 from grader.report.reveal import Reveal
 
 if TYPE_CHECKING:
     from grader.assignment.assignment import Assignment
     from grader.execute.job import Limits
-    from grader.submissions.submission import Kernel
+    from grader.notebook.cells import Language
 
 _UNITS = {"k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
 
@@ -35,11 +35,11 @@ def _seconds(text: str) -> float:
     raise typer.BadParameter(f"{text!r} is not a number of seconds, of 0.1 or more.")
 
 
-def _language(text: str) -> str:
-    for lang in languages():
+def _locale(text: str) -> str:
+    for lang in locales():
         if text.lower().replace("_", "-") in (lang.lower(), lang.partition("-")[0]):
             return lang
-    raise typer.BadParameter(f"{text!r} is not one of: {', '.join(languages())}.")
+    raise typer.BadParameter(f"{text!r} is not one of: {', '.join(locales())}.")
 
 
 def limits(timeout: float | None, memory: int | None) -> "Limits":
@@ -60,7 +60,7 @@ GradedFolder = Annotated[
 ]
 Lang = Annotated[
     str | None,
-    typer.Option("--lang", parser=_language, metavar="LANG", help="The language: en or pt-BR."),
+    typer.Option("--lang", parser=_locale, metavar="LANG", help="The language: en or pt-BR."),
 ]
 Timeout = Annotated[
     float | None,
@@ -103,12 +103,12 @@ AptPackages = Annotated[
 ]
 
 
-def chosen_kernel(assignment: "Assignment", kernel: "Kernel | None", rmd: bool) -> "Kernel":
+def chosen_language(assignment: "Assignment", kernel: "Language | None", rmd: bool) -> "Language":
     if rmd and kernel == "python":
         raise GraderError("R Markdown is for R. Leave out either `--rmd` or `--kernel python`.")
     return kernel or ("r" if rmd or list(assignment.solutions) == ["r"] else "python")
 
 
-def chosen_lang(assignment: "Assignment", lang: str | None) -> str:
+def chosen_locale(assignment: "Assignment", lang: str | None) -> str:
     """By default English, unless the sheet is only in another language of ours."""
-    return lang or next((lang for lang in languages() if lang in assignment.sheets), DEFAULT_LANG)
+    return lang or next((lang for lang in locales() if lang in assignment.sheets), DEFAULT_LOCALE)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.console import progress, tell
+from grader.cli.console import progress, to_stderr
 from grader.errors import GraderError
 
 
@@ -32,7 +32,7 @@ def release(
     from grader.release import bundle
 
     loaded = load(assignment)
-    kernel, lang = options.chosen_kernel(loaded, kernel, rmd), options.chosen_lang(loaded, lang)
+    kernel, lang = options.chosen_language(loaded, kernel, rmd), options.chosen_locale(loaded, lang)
     if not (secret_file or roster or student):
         print(*sorted(bundle.release(loaded, out, kernel, lang, rmd=rmd).files), sep="\n")
         return
@@ -43,7 +43,7 @@ def release(
     if not secret_file or secret_file.resolve().is_relative_to(out.resolve()):
         raise GraderError(f"Own data need `--secret-file FILE`, with a file outside {out}.")
     if not secret_file.exists():
-        tell(f"Writing a new secret to {secret_file}. Keep it: grading needs it.")
+        to_stderr(f"Writing a new secret to {secret_file}. Keep it: grading needs it.")
     handout = Handout(loaded.folder, read_secret(secret_file, create=True), kernel, lang, rmd)
     with progress("Releasing", len(folders)) as advance:
         hand_out(handout, folders, options.cores(), advance)

@@ -23,7 +23,7 @@ def repo(
     from grader.platforms.github.repository import write_repository
 
     loaded, libraries = load(assignment), Libraries(python or (), apt or ())
-    kernel, lang = options.chosen_kernel(loaded, kernel, rmd), options.chosen_lang(loaded, lang)
+    kernel, lang = options.chosen_language(loaded, kernel, rmd), options.chosen_locale(loaded, lang)
     write_repository(loaded, out, kernel, lang, libraries, rmd)
     print(f"{out} is ready. Commit all of it, and push it to GitHub as a template repository.")
 
@@ -43,5 +43,5 @@ def classroom50(
     from grader.platforms.environment.kit import Libraries
 
     loaded, libraries = load(assignment), Libraries(python or (), apt or ())
-    kernel, lang = options.chosen_kernel(loaded, kernel, rmd), options.chosen_lang(loaded, lang)
+    kernel, lang = options.chosen_language(loaded, kernel, rmd), options.chosen_locale(loaded, lang)
     print(write_autograder(loaded, out, kernel, lang, libraries, rmd))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.console import progress, tell_notes
+from grader.cli.console import notes_to_stderr, progress
 
 
 def review(
@@ -17,13 +17,13 @@ def review(
     """Mark written answers, override scores and confirm variable names, in a local page."""
     import webbrowser
 
-    from grader.grading.session import open_stored
+    from grader.grading.classroom import open_stored
     from grader.review.server import ReviewServer
 
     with open_stored(out, options.cores()) as classroom:
         with progress("Loading", len(classroom.stored.entries)) as advance:
             record = classroom.update(advance)
-        tell_notes(record.notes)
+        notes_to_stderr(record.notes)
         with ReviewServer(classroom, port) as server, suppress(KeyboardInterrupt):
             print(
                 f"Reviewing at {server.url}\nEach mark is saved at once. Ctrl-C ends.", flush=True

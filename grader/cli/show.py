@@ -20,7 +20,7 @@ def show(
     from rich.console import Console
 
     from grader.assignment.folder import load
-    from grader.report.key import key_figure, print_key
+    from grader.authoring.show import key_figure, print_key
 
     loaded = load(assignment)
     print_key(loaded, Console())

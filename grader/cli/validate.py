@@ -22,7 +22,7 @@ def validate(
     """
     from grader.assignment.folder import load
     from grader.authoring import validation
-    from grader.report.text import visible
+    from grader.text import visible
 
     loaded = load(assignment)
     last, problems = "", 0

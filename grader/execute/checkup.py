@@ -6,14 +6,14 @@ import sys
 import tempfile
 from dataclasses import dataclass
 
+from grader.execute import installation
 from grader.execute.confine import support
 from grader.execute.job import Job, Limits
-from grader.execute.launch import installation
 from grader.execute.libraries import install_command, is_installed
 from grader.execute.runner import Runner
-from grader.submissions.submission import Cell, Kernel, Notebook
+from grader.notebook.cells import Cell, Language, Notebook
 
-_COMMON: dict[Kernel, tuple[str, ...]] = {
+_COMMON: dict[Language, tuple[str, ...]] = {
     "python": (
         *("numpy", "scipy", "pandas", "matplotlib", "seaborn", "statsmodels", "tqdm"),
         *("emcee", "corner", "arviz", "numba", "pymc"),
@@ -54,13 +54,13 @@ def check_machine() -> list[Check]:
     return [*kernels, *guards, Check("Limits for a notebook", True, defaults), *_libraries()]
 
 
-def _job(kernel: Kernel, *cells: str) -> Job:
-    return Job(Notebook(kernel, tuple(Cell("code", cell) for cell in cells)), {"x": None}, seed=0)
+def _job(language: Language, *cells: str) -> Job:
+    return Job(Notebook(language, tuple(Cell("code", cell) for cell in cells)), {"x": None}, seed=0)
 
 
-def _kernel(runner: Runner, kernel: Kernel) -> Check:
-    run = runner.run(_job(kernel, "x = 1"))
-    if kernel == "python":
+def _kernel(runner: Runner, language: Language) -> Check:
+    run = runner.run(_job(language, "x = 1"))
+    if language == "python":
         subject, where = "Python kernel", f"{platform.python_version()}, {sys.executable}"
     else:
         subject, where = "R kernel", r.home if (r := installation.find_r()) else ""
@@ -82,13 +82,15 @@ def _guards(runner: Runner) -> list[Check]:
 
 def _libraries() -> list[Check]:
     checks = []
-    for kernel, names in _COMMON.items():
-        for name in names if kernel == "python" or installation.find_r() else ():
-            subject = f"{kernel.capitalize()} library {name}"
-            if is_installed(name, kernel):
-                checks.append(Check(subject, True, _version(name) if kernel == "python" else ""))
+    for language, names in _COMMON.items():
+        for name in names if language == "python" or installation.find_r() else ():
+            subject = f"{language.capitalize()} library {name}"
+            if is_installed(name, language):
+                checks.append(Check(subject, True, _version(name) if language == "python" else ""))
             else:
-                checks.append(Check(subject, False, f"If needed: {install_command(name, kernel)}"))
+                checks.append(
+                    Check(subject, False, f"If needed: {install_command(name, language)}")
+                )
     return checks
 
 

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from grader.submissions.submission import Notebook
+from grader.notebook.cells import Notebook
 
 if TYPE_CHECKING:  # Kernels start before NumPy has loaded.
-    from grader.answers.values import Floats, Function
+    from grader.answers.values import Function
+    from grader.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,10 +22,10 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionComplete
 from nbformat import NotebookNode
 
+from grader.execute.folder import remove_tree
 from grader.execute.job import Job
 from grader.execute.kernels.protocol import MAX_DISPLAY, REQUEST
 from grader.execute.launch.family import Family
-from grader.execute.launch.folder import remove_tree
 from grader.execute.launch.launcher import Launcher, LaunchError
 from grader.execute.launch.recipes import recipe
 from grader.execute.watch import TICK, Excess, Watch
@@ -44,7 +44,7 @@ _QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Reply:
     fault: Fault | None
     report: dict[str, Any] | None = field(default=None, repr=False)
     """None if the kernel is no longer of use."""
@@ -91,9 +91,9 @@ class Kernel:
         connection = self._connection()
         self.folder.connection_file.write_text(json.dumps(connection), encoding="ascii")
         how = recipe(self._job.notebook, self.folder, self._launcher.forks)
-        strangers = set(psutil.pids())
+        earlier_pids = set(psutil.pids())
         pid = self._launcher.start(self.folder, **vars(how))
-        self._family = Family(pid, self.folder.path, strangers)
+        self._family = Family(pid, self.folder.path, earlier_pids)
         await self._connect(connection, self._family)
         self.watch = Watch(self._family, self.folder, self._job.limits)
         seed, wanted = self._job.seed % (2**31 - 1), list(self._job.wanted)
@@ -114,10 +114,10 @@ class Kernel:
         finally:
             remove_tree(self.folder.path)
 
-    async def request(self, seconds: float, /, **request: object) -> Outcome:
+    async def request(self, seconds: float, /, **request: object) -> Reply:
         return await self.execute(REQUEST + json.dumps(request), seconds)
 
-    async def execute(self, code: str, seconds: float, show: Show | None = None) -> Outcome:
+    async def execute(self, code: str, seconds: float, show: Show | None = None) -> Reply:
         self._client.show = show
         cell = NotebookNode(cell_type="code", source=code, metadata=NotebookNode())
         self.watch.resume()
@@ -126,12 +126,12 @@ class Kernel:
         if not running.done() or running.exception():
             running.cancel()
             await asyncio.gather(running, return_exceptions=True)
-            return Outcome(fault or "death")
+            return Reply(fault or "death")
         try:
             report = dict(json.loads(self.folder.take("report", _MAX_REPORT)))
         except MALFORMED:
-            return Outcome(fault or self.watch.excess(idle=True) or "death")
-        return Outcome(fault or self.watch.excess(idle=True), report)
+            return Reply(fault or self.watch.excess(idle=True) or "death")
+        return Reply(fault or self.watch.excess(idle=True), report)
 
     async def _supervise(self, running: asyncio.Future[Any], deadline: float) -> Fault | None:
         """Wait for a cell. One that passes a limit is interrupted, and then given up on."""

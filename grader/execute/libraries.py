@@ -10,8 +10,8 @@ from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path, PurePosixPath
 
-from grader.execute.launch import installation
-from grader.submissions.submission import Kernel, Notebook
+from grader.execute import installation
+from grader.notebook.cells import Language, Notebook
 
 _STAND_INS = ("grader", "google")
 _PYTHON_NOISE = re.compile(r"(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|#.*")
@@ -35,20 +35,20 @@ class Library:
 def missing_libraries(notebook: Notebook, files: Iterable[str] = ()) -> list[Library]:
     """Read from the code, without running it. `files` are the paths in the working directory."""
     code = "\n".join(notebook.code)
-    if notebook.kernel == "r":
+    if notebook.language == "r":
         names = {a or b for a, b in _R_LOAD.findall(re.sub("#.*", "", code))}
         names.discard("rstudioapi")  # It works only inside RStudio, so installing it is no help.
     else:
         own = {part.removesuffix(".py") for file in files for part in PurePosixPath(file).parts}
         names = _python_imports(code) - own
-    absent = sorted(name for name in names if not is_installed(name, notebook.kernel))
-    return [Library(name, install_command(name, notebook.kernel)) for name in absent]
+    absent = sorted(name for name in names if not is_installed(name, notebook.language))
+    return [Library(name, install_command(name, notebook.language)) for name in absent]
 
 
-def install_command(name: str, kernel: Kernel) -> str | None:
-    if not (package := _known(kernel).get(name)):
+def install_command(name: str, language: Language) -> str | None:
+    if not (package := _known(language).get(name)):
         return None
-    if kernel == "r":
+    if language == "r":
         return f"Rscript -e \"install.packages('{package}', repos='https://cloud.r-project.org')\""
     python = shlex.quote(sys.executable) if sys.platform != "win32" else f'"{sys.executable}"'
     if is_installed("pip", "python"):
@@ -63,13 +63,13 @@ def is_lacking(name: str, notebook: Notebook) -> bool:
     """
     lines = (line for cell in notebook.cells for line in _INSTALLER.findall(cell.source))
     asked = {word for line in lines for word in re.findall(r"[\w.]+", line.replace("-", "_"))}
-    is_library = name in _known(notebook.kernel) or name in asked
-    return is_library and not is_installed(name, notebook.kernel)
+    is_library = name in _known(notebook.language) or name in asked
+    return is_library and not is_installed(name, notebook.language)
 
 
 @cache
-def is_installed(name: str, kernel: Kernel) -> bool:
-    if kernel == "r":
+def is_installed(name: str, language: Language) -> bool:
+    if language == "r":
         r = installation.find_r()
         return r is None or r.has(name)  # Without R, that is the one thing to report.
     if name in sys.stdlib_module_names or name in _STAND_INS:
@@ -87,6 +87,6 @@ def _python_imports(code: str) -> set[str]:
 
 
 @cache
-def _known(kernel: Kernel) -> dict[str, str]:
-    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))[kernel]
+def _known(language: Language) -> dict[str, str]:
+    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))[language]
     return {name: name for name in table["plain"].split()} | dict(table["renamed"])

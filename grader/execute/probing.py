@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable
 
 import numpy as np
 
-from grader.answers.values import Floats, Function, Value
+from grader.answers.values import Function, Value
+from grader.arrays import Floats
 from grader.execute.job import Probe
 
 PROBE_SECONDS = 10.0

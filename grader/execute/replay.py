@@ -7,7 +7,7 @@ The seed is the same, so they give the same values.
 import shutil
 
 from grader.execute.job import Job
-from grader.execute.kernel import Kernel, Outcome, Show
+from grader.execute.kernel import Kernel, Reply, Show
 from grader.execute.kernels.protocol import KEEP_FIGURE
 from grader.execute.launch.launcher import Launcher, LaunchError
 
@@ -38,7 +38,7 @@ class Replay:
                     break
         return self._kernel
 
-    async def execute(self, index: int, seconds: float, show: Show | None = None) -> Outcome:
+    async def execute(self, index: int, seconds: float, show: Show | None = None) -> Reply:
         assert self._kernel
         self.turns.append(index)
         cell = self._job.notebook.cells[index]

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from grader.errors import GraderError
+from grader.execute import installation
 from grader.execute.confine.support import WAYS_FORWARD, confinement_problem
-from grader.execute.launch import installation
 from grader.execute.launch.launcher import Launcher, LaunchError
 from grader.execute.launch.recipes import warm_libraries
 from grader.i18n import Message, say
@@ -19,7 +19,7 @@ from grader.i18n import Message, say
 if TYPE_CHECKING:
     from grader.execute.job import Job
     from grader.execute.run import Run
-    from grader.submissions.submission import Notebook
+    from grader.notebook.cells import Notebook
 
 _ATTEMPTS = 2
 _MAX_AT_ONCE = 1024
@@ -75,7 +75,7 @@ class Runner:
 
     def run(self, job: Job) -> Run:
         """Never raises for a notebook's fault. A fault of this machine gives `not_graded`."""
-        if job.notebook.kernel == "r" and not installation.has_r_kernel():
+        if job.notebook.language == "r" and not installation.has_r_kernel():
             return _not_graded(
                 say(
                     "This notebook is in R, and the grading machine has no R kernel. Install R "
@@ -104,11 +104,11 @@ class Runner:
         import psutil
         import zmq
 
-        from grader.execute.session import Session
+        from grader.execute.execution import Execution
 
         try:
             with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
-                return loop.run(Session(launcher, job).run())
+                return loop.run(Execution(launcher, job).run())
         except (psutil.Error, zmq.ZMQError) as error:
             raise LaunchError(str(error)) from error
 

@@ -8,9 +8,9 @@ from typing import Literal
 
 import psutil
 
+from grader.execute.folder import Folder
 from grader.execute.job import Limits
 from grader.execute.launch.family import Family
-from grader.execute.launch.folder import Folder
 
 Excess = Literal["time", "memory", "disk", "processes"]
 

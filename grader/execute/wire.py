@@ -11,16 +11,16 @@ import numpy as np
 
 from grader.answers.values import (
     Array,
-    Floats,
+    Fields,
     Function,
     Items,
     Opaque,
     Oversized,
     Placeholder,
-    Record,
     Text,
     Value,
 )
+from grader.arrays import Floats
 
 MAX_HEADER = 16 * 2**20
 """Bytes of JSON that a kernel may send at once."""
@@ -40,7 +40,7 @@ class Packer:
                 return {"is": "array", "shape": self._keep(values), "labels": labels, "axes": axes}
             case Function(values, error):
                 return {"is": "function", "shape": self._keep(values), "error": error}
-            case Record(fields):
+            case Fields(fields):
                 parts = [self.node(part) for part in fields.values()]
                 return {"is": "record", "names": list(fields), "parts": parts}
             case Items(items):
@@ -79,7 +79,7 @@ class Unpacker:
                 parts = tuple(self.value(part, depth - 1) for part in node["parts"])
                 if node["is"] == "items":
                     return Items(parts)
-                return Record(dict(zip(map(clean, node["names"]), parts, strict=True)))
+                return Fields(dict(zip(map(clean, node["names"]), parts, strict=True)))
             case "text":
                 return Text(clean(node["text"]))
             case "opaque":

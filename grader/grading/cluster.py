@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from grader.answers.values import Floats, Function
+from grader.answers.values import Function
+from grader.arrays import Floats
 from grader.errors import GraderError
 from grader.execute.job import Job
 from grader.execute.run import Run

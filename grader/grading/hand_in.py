@@ -1,18 +1,17 @@
 """Taking newly handed-in files into an output folder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
 from grader.errors import GraderError
-from grader.grading.libraries import library_notes
-from grader.grading.output import OutputFolder
+from grader.execute.libraries import Library, missing_libraries
+from grader.grading.names import owners_of, read_confirmed
+from grader.grading.output import OutputFolder, StoredClass, StoredSubmission
 from grader.grading.settings import HandIn, Settings
-from grader.grading.stored import Entry, StoredClass
 from grader.i18n import Message, say
 from grader.lms import LatePolicy
-from grader.marking.names import owners_of, read_confirmed
 from grader.submissions import find
 from grader.submissions.names import listed
 from grader.submissions.submission import Intake, Submission
@@ -98,8 +97,8 @@ def _read(
 
 
 def _carried_over(
-    earlier: Sequence[Entry], given: Sequence[Submission], paths: Sequence[Path]
-) -> tuple[list[Entry], list[Message]]:
+    earlier: Sequence[StoredSubmission], given: Sequence[Submission], paths: Sequence[Path]
+) -> tuple[list[StoredSubmission], list[Message]]:
     """Those who stay in the class though they were not given, and a word on every change.
 
     A folder or zip that is given again is taken as it now is. So one late notebook joins the
@@ -137,10 +136,36 @@ def _terms(settings: Settings) -> tuple[bool, ...]:
     return settings.secret_file is not None, settings.hidden_data, settings.confined
 
 
-def _entry(submission: Submission, late: LatePolicy | None, student: str | None) -> Entry:
+def _entry(
+    submission: Submission, late: LatePolicy | None, student: str | None
+) -> StoredSubmission:
     if late is None:
-        return Entry(submission=submission, student=student)
+        return StoredSubmission(submission=submission, student=student)
     lateness = late.assess(submission)
     notes = (*submission.notes, *filter(None, [lateness.note]))
     noted = replace(submission, notes=notes)
-    return Entry(submission=noted, late_share=lateness.share, student=student)
+    return StoredSubmission(submission=noted, late_share=lateness.share, student=student)
+
+
+def library_notes(submissions: Iterable[Submission]) -> Iterator[Message]:
+    users: dict[Library, list[str]] = {}
+    for submission in submissions:
+        if submission.notebook:
+            for library in missing_libraries(submission.notebook, submission.files):
+                users.setdefault(library, []).append(submission.id)
+    for library, ids in users.items():
+        if library.install:
+            yield say(
+                "`{library}` is not installed, and is needed by: {ids}. Install it with "
+                "`{command}` and grade again.",
+                library=library.name,
+                ids=", ".join(ids),
+                command=library.install,
+            )
+        else:
+            yield say(
+                "`{library}` is neither installed nor handed in, and is loaded by: {ids}. If it is "
+                "a library that you trust, install it and grade again.",
+                library=library.name,
+                ids=", ".join(ids),
+            )

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 
 from grader.assignment.assignment import Assignment
 from grader.execute.job import Job, Limits
+from grader.notebook.cells import Notebook
+from grader.notebook.paths import localise_paths
 from grader.score.judge import wanted
-from grader.submissions import localise_paths
-from grader.submissions.submission import Notebook
 
 
 def make_job(
@@ -38,7 +38,7 @@ def job_key(job: Job) -> str:
         name: p.points.astype("<f4").tobytes() if p else b"" for name, p in job.wanted.items()
     }
     return digest(
-        [job.notebook.kernel, str(job.seed), *code, *_contents(job.files), *_contents(probes)]
+        [job.notebook.language, str(job.seed), *code, *_contents(job.files), *_contents(probes)]
     )
 
 

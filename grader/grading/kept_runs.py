@@ -33,7 +33,7 @@ class KeptRuns:
             with suppress(FileNotFoundError, ValueError):  # A damaged one is simply done again.
                 run = load_run(path.read_bytes())
                 # A helper file, or another library, may have been the one to load it.
-                if not any(is_installed(n, job.notebook.kernel) for n in run.missing_libraries):
+                if not any(is_installed(n, job.notebook.language) for n in run.missing_libraries):
                     return run
         raise NotKept
 

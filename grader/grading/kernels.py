@@ -13,7 +13,7 @@ from grader.errors import GraderError
 from grader.execute.job import Job
 from grader.execute.runner import Runner
 from grader.grading.settings import Settings
-from grader.submissions.submission import Notebook
+from grader.notebook.cells import Notebook
 
 if TYPE_CHECKING:
     from grader.execute.run import Run

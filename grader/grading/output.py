@@ -2,23 +2,53 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from grader.errors import GraderError
 from grader.files import remove_partials, write_whole
 from grader.grading.jobs import digest
-from grader.grading.stored import StoredClass
-from grader.score.records import ClassRecord
+from grader.grading.settings import Settings
+from grader.i18n import Message
+from grader.records import ClassRecord
+from grader.spreadsheets import write_csv
 from grader.submissions.submission import Submission
 
+_STORED_AS = {"language": "kernel", "locale": "lang"}
+"""The file calls these fields what the command line calls them."""
 M = TypeVar("M", bound=BaseModel)
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        defer_build=True,
+        alias_generator=lambda field: _STORED_AS.get(field, field),
+        validate_by_name=True,
+        serialize_by_alias=True,
+    )
+
+
+class StoredSubmission(_Stored):
+    submission: Submission
+    """Its helper files are copies inside the output folder, by relative path."""
+    late_share: float = 0.0
+    student: str | None = None
+    """The id from which their own data are derived."""
+
+
+class StoredClass(_Stored):
+    format: Literal[1] = 1
+    settings: Settings
+    entries: tuple[StoredSubmission, ...]
+    absent: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
 
 
 class OutputFolder:
@@ -63,9 +93,9 @@ class OutputFolder:
                     "choose another folder."
                 )
 
-    def copy_of(self, sheet: Path) -> Path:
+    def copy_of(self, file: Path) -> Path:
         """Where a spreadsheet is kept as it was last taken in."""
-        return self.state / sheet.name
+        return self.state / file.name
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -84,8 +114,8 @@ class OutputFolder:
     def last_results(self) -> ClassRecord | None:
         return _read(self.results, ClassRecord)
 
-    def sheets(self) -> dict[Path, bytes]:
-        return {sheet: sheet.read_bytes() for sheet in (self.marks, self.names) if sheet.exists()}
+    def mark_files(self) -> dict[Path, bytes]:
+        return {file: file.read_bytes() for file in (self.marks, self.names) if file.exists()}
 
     def is_behind(self) -> bool:
         """Whether the results are not those of the class and the sheets as they now are.
@@ -95,16 +125,16 @@ class OutputFolder:
         paths = (self._published, self._class, self.results)
         if not all(path.exists() for path in paths):
             return True
-        return self._published.read_bytes() != self._stamp(self.sheets())
+        return self._published.read_bytes() != self._stamp(self.mark_files())
 
-    def note_published(self, sheets: dict[Path, bytes]) -> None:
-        for sheet, content in sheets.items():
-            write_whole(self.copy_of(sheet), content)
-        write_whole(self._published, self._stamp(sheets))
+    def note_published(self, mark_files: dict[Path, bytes]) -> None:
+        for file, content in mark_files.items():
+            write_whole(self.copy_of(file), content)
+        write_whole(self._published, self._stamp(mark_files))
 
-    def _stamp(self, sheets: dict[Path, bytes]) -> bytes:
+    def _stamp(self, mark_files: dict[Path, bytes]) -> bytes:
         files = (path.read_bytes() for path in (self._class, self.results))
-        return digest([*files, *sheets.values()]).encode()
+        return digest([*files, *mark_files.values()]).encode()
 
     def store_class(self, stored: StoredClass) -> None:
         write_whole(self._class, stored.model_dump_json())
@@ -136,3 +166,24 @@ def _read(path: Path, model: type[M]) -> M | None:
             f"{path} is damaged, or is not the grader's. Move it away and run `grader grade` "
             "again (marks and finished runs are kept), or choose another folder."
         ) from None
+
+
+def grades_csv(record: ClassRecord, questions: Collection[str]) -> bytes:
+    header = ["id", "name", "status", "score", "max_score", "pending", "late_penalty", *questions]
+    rows = [
+        [
+            *(
+                one.id,
+                one.name,
+                one.status,
+                one.score,
+                one.max_score,
+                one.pending,
+                one.late_penalty,
+            ),
+            *(one.questions[name].score if one.questions else None for name in questions),
+        ]
+        for one in record.submissions
+    ]
+    # Excel needs the BOM only for accents, and scripts stumble over it.
+    return write_csv([header, *rows], bom=not str([header, *rows]).isascii())

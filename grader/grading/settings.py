@@ -16,7 +16,7 @@ class Settings:
 
     assignment: str
     """A bundled name, or the absolute path of a folder."""
-    lang: str | None = None
+    locale: str | None = None
     reveal: Reveal = "hints"
     templates: Path | None = None
     limits: Limits = field(default_factory=Limits)

@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 class Checked:
     graded: Graded
     assignment: Assignment
-    lang: str
+    locale: str
 
 
 def check_notebook(
     path: Path,
     assignment: str | None,
-    lang: str | None,
+    locale: str | None,
     limits: Limits,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> Checked:
@@ -45,9 +45,9 @@ def check_notebook(
     expected = filter(None, [notebook])
     with Runner(not confinement_problem(), hidden=hidden, expected=expected) as runner:
         # All this loads while the kernel warms up.
-        from grader.grading.step import Step, language_of
+        from grader.grading.pipeline import Pipeline, locale_of
 
         loaded = assignment_for(notebook, path, assignment)
         meanwhile()
-        graded = Step(loaded, runner.run, limits, lang).grade(submission)
-    return Checked(graded, loaded, language_of(submission, lang))
+        graded = Pipeline(loaded, runner.run, limits, locale).grade(submission)
+    return Checked(graded, loaded, locale_of(submission, locale))

@@ -7,25 +7,25 @@ from pathlib import Path
 
 from grader.errors import GraderError
 
-DEFAULT_LANG = "en"
+DEFAULT_LOCALE = "en"
 _FOLDER = Path(__file__).parent
 
 
-def languages() -> list[str]:
-    return [DEFAULT_LANG, *sorted(path.stem for path in _FOLDER.glob("*.po"))]
+def locales() -> list[str]:
+    return [DEFAULT_LOCALE, *sorted(path.stem for path in _FOLDER.glob("*.po"))]
 
 
 @cache
-def translations(lang: str) -> gettext.NullTranslations:
+def translations(locale: str) -> gettext.NullTranslations:
     """The catalogue of `lang`, compiled on first use so that no built file can go stale."""
-    if lang not in languages():
-        raise GraderError(f"There is no language {lang!r}. Choose from: {', '.join(languages())}.")
-    if lang == DEFAULT_LANG:
+    if locale not in locales():
+        raise GraderError(f"There is no language {locale!r}. Choose from: {', '.join(locales())}.")
+    if locale == DEFAULT_LOCALE:
         return gettext.NullTranslations()
     from babel.messages import mofile, pofile
 
     compiled = io.BytesIO()
-    with (_FOLDER / f"{lang}.po").open("rb") as source:
+    with (_FOLDER / f"{locale}.po").open("rb") as source:
         mofile.write_mo(compiled, pofile.read_po(source))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)

@@ -6,7 +6,7 @@ import string
 from dataclasses import dataclass, field
 from functools import cache
 
-from grader.i18n.catalogue import DEFAULT_LANG, translations
+from grader.i18n.catalogue import DEFAULT_LOCALE, translations
 
 
 @dataclass(frozen=True)
@@ -16,9 +16,11 @@ class Message:
     template: str
     values: dict[str, int | float | str | Message] = field(default_factory=dict)
 
-    def text(self, lang: str = DEFAULT_LANG) -> str:
+    def text(self, locale: str = DEFAULT_LOCALE) -> str:
         """Plain text, in which `backticks` mark code. Pages must still escape it."""
-        return _Formatter(lang).vformat(translations(lang).gettext(self.template), (), self.values)
+        return _Formatter(locale).vformat(
+            translations(locale).gettext(self.template), (), self.values
+        )
 
     def __str__(self) -> str:
         return self.text()
@@ -30,24 +32,26 @@ def say(template: str, /, **values: int | float | str | Message) -> Message:
 
 
 class _Formatter(string.Formatter):
-    def __init__(self, lang: str) -> None:
-        self.lang = lang
+    def __init__(self, locale: str) -> None:
+        self.locale = locale
 
     def format_field(self, value: object, format_spec: str) -> str:
         if isinstance(value, Message):
-            return value.text(self.lang)
+            return value.text(self.locale)
         text = format(value, format_spec)
-        return text.translate(_number_marks(self.lang)) if isinstance(value, int | float) else text
+        return (
+            text.translate(_number_marks(self.locale)) if isinstance(value, int | float) else text
+        )
 
 
 @cache
-def _number_marks(lang: str) -> dict[int, str]:
-    if lang == DEFAULT_LANG:
+def _number_marks(locale: str) -> dict[int, str]:
+    if locale == DEFAULT_LOCALE:
         return {}
     from babel import Locale, numbers
 
-    locale = Locale.parse(lang, sep="-")
+    parsed = Locale.parse(locale, sep="-")
     return {
-        ord("."): numbers.get_decimal_symbol(locale),
-        ord(","): numbers.get_group_symbol(locale),
+        ord("."): numbers.get_decimal_symbol(parsed),
+        ord(","): numbers.get_group_symbol(parsed),
     }

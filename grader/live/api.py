@@ -4,16 +4,16 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.i18n import DEFAULT_LANG
+from grader.i18n import DEFAULT_LOCALE
 
 if TYPE_CHECKING:
     from grader.live.checker import Checker
 
-_chosen: tuple[str | None, str, Path] = (None, DEFAULT_LANG, Path())
+_chosen: tuple[str | None, str, Path] = (None, DEFAULT_LOCALE, Path())
 _checker: "Checker | None" = None
 
 
-def use(assignment: str, lang: str = DEFAULT_LANG) -> None:
+def use(assignment: str, lang: str = DEFAULT_LOCALE) -> None:
     """Say which assignment `check` checks: a bundled one, or one whose targets file is here."""
     global _chosen, _checker
     _chosen, _checker = (assignment, lang, Path.cwd()), None

@@ -11,32 +11,32 @@ from grader.assignment.key import Withheld
 from grader.assignment.questions import SummaryQuestion, WrittenQuestion
 from grader.errors import GraderError
 from grader.execute.job import Job
-from grader.i18n import DEFAULT_LANG, Message, languages, say
+from grader.i18n import DEFAULT_LOCALE, Message, locales, say
 from grader.live import showing
 from grader.live.capture import Connect, capture
+from grader.notebook.cells import Notebook
 from grader.release.finding import opened, source_named, targets_in
 from grader.score.judge import judge, wanted
 from grader.score.judgement import Judgement
-from grader.submissions.submission import Notebook
 
 _NO_CELLS = Notebook("python", ())
 """A session knows its variables, but not the cells that made them."""
 
 
 class Checker:
-    def __init__(self, assignment: str | None, lang: str, folder: Path) -> None:
+    def __init__(self, assignment: str | None, locale: str, folder: Path) -> None:
         self._name = assignment
-        self._lang = lang if lang in languages() else DEFAULT_LANG
+        self._locale = locale if locale in locales() else DEFAULT_LOCALE
         self._folder = folder
 
     def check(self, names: Sequence[object], connect: Connect) -> showing.Shown:
         """What a student can put right is shown and not raised, so that "Run all" goes on."""
         try:
             if problem := self._misnamed(names):
-                return showing.line(problem.text(self._lang))
+                return showing.line(problem.text(self._locale))
             asked = [str(name) for name in names or self._assignment.questions]
             judgements = self._judge(asked, connect)
-            return showing.judgements(judgements, self._assignment, self._lang, total=not names)
+            return showing.judgements(judgements, self._assignment, self._locale, total=not names)
         except GraderError as error:
             return showing.line(str(error))
 
@@ -48,7 +48,7 @@ class Checker:
                 "Run the notebook's set-up first, or name the assignment: `{call}`.",
                 call='grader.use("exponential")',
             )
-            raise GraderError(advice.text(self._lang))
+            raise GraderError(advice.text(self._locale))
         return opened(source_named(candidates[0], self._folder))
 
     def _misnamed(self, names: Sequence[object]) -> Message | None:

@@ -15,13 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from grader.answers.python import MAX_NUMBERS
-from grader.execute.launch.folder import Folder
-from grader.execute.launch.installation import R_AGENT
+from grader.execute.folder import Folder
+from grader.execute.installation import R_AGENT
 from grader.live import showing
 from grader.live.checker import Checker
 
 
-class _Session:
+class _RConnection:
     def __init__(self, lines: Iterator[Any], mailbox: Path) -> None:
         self._lines = lines
         self._mailbox = mailbox
@@ -43,14 +43,14 @@ def main() -> None:
     # R sends blank lines to see that we are alive.
     lines = (json.loads(line) for line in sys.stdin.buffer if line.strip())
     settings = next(lines)
-    session = _Session(lines, Path(settings["mailbox"]))
+    connection = _RConnection(lines, Path(settings["mailbox"]))
     checker = Checker(settings["assignment"], settings["lang"], Path(settings["folder"]))
     for names in lines:
         try:
-            shown = checker.check(names, lambda folder: partial(session.request, folder))
+            shown = checker.check(names, lambda folder: partial(connection.request, folder))
         except Exception:  # R would otherwise learn only that we are gone.
             shown = showing.line(traceback.format_exc())
-        session.send(do="show", shown=shown)
+        connection.send(do="show", shown=shown)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.execute.folder import Folder
 from grader.execute.kernels.python.agent import Agent
-from grader.execute.launch.folder import Folder
 
 _IPYTHONS_OWN = {"In", "Out", "get_ipython", "exit", "quit", "open"}
 

@@ -11,8 +11,8 @@ from grader.report.inline import judgement_html
 from grader.report.labels import STATUSES
 from grader.report.plain import plain_prose
 from grader.report.remarks import remarks
-from grader.report.text import visible
 from grader.score.judgement import Judgement
+from grader.text import visible
 
 Shown: TypeAlias = dict[str, str]
 """By media type, as Jupyter takes it."""
@@ -25,19 +25,19 @@ def line(text: str) -> Shown:
 
 
 def judgements(
-    judged: Mapping[str, Judgement], assignment: Assignment, lang: str, total: bool
+    judged: Mapping[str, Judgement], assignment: Assignment, locale: str, total: bool
 ) -> Shown:
     """With `total`, a count of the passes ends it, where the reader's eye is."""
     told = {name: _with_cause(judgement) for name, judgement in judged.items()}
-    html = [judgement_html(name, judgement, assignment, lang) for name, judgement in told.items()]
-    text = [part for name in told for part in _plain(name, told[name], assignment, lang)]
+    html = [judgement_html(name, judgement, assignment, locale) for name, judgement in told.items()]
+    text = [part for name in told for part in _plain(name, told[name], assignment, locale)]
     if total:
         statuses = [judgement.status for judgement in told.values()]
         count = say(
             "Answers that pass: {passed} of the {checked} that can be checked here.",
             passed=statuses.count("pass"),
             checked=len(statuses) - statuses.count("manual"),
-        ).text(lang)
+        ).text(locale)
         html.append(f"<p><strong>{count}</strong></p>")
         text += ["", count]
     return {"text/html": "\n".join(html), **line("\n".join(text))}
@@ -50,16 +50,16 @@ def _with_cause(judgement: Judgement) -> Judgement:
     return replace(judgement, findings=(*judgement.findings, cause))
 
 
-def _plain(name: str, judgement: Judgement, assignment: Assignment, lang: str) -> Iterator[str]:
-    label, told = STATUSES[judgement.status], remarks(judgement, assignment, lang, "hints")
-    yield f"{label.sign} {name}: {label.word.text(lang)}"
-    paragraphs = [" ".join(finding.text(lang) for finding in told.findings)]
+def _plain(name: str, judgement: Judgement, assignment: Assignment, locale: str) -> Iterator[str]:
+    label, told = STATUSES[judgement.status], remarks(judgement, assignment, locale, "hints")
+    yield f"{label.sign} {name}: {label.word.text(locale)}"
+    paragraphs = [" ".join(finding.text(locale) for finding in told.findings)]
     if told.mistake:
         title = say("The mistake: {title}", title=plain_prose(told.mistake.title))
-        paragraphs += [title.text(lang), plain_prose(told.mistake.text)]
+        paragraphs += [title.text(locale), plain_prose(told.mistake.text)]
     if told.hint:
-        paragraphs.append(say("Hint: {hint}", hint=told.hint).text(lang))
+        paragraphs.append(say("Hint: {hint}", hint=told.hint).text(locale))
     if judgement.status != "pass":
-        paragraphs.append(" ".join(reading.text(lang) for reading in told.reading))
+        paragraphs.append(" ".join(reading.text(locale) for reading in told.reading))
     for paragraph in paragraphs:
         yield from textwrap.wrap(paragraph, _WIDTH, initial_indent="  ", subsequent_indent="  ")

@@ -6,7 +6,7 @@ from grader.errors import GraderError
 from grader.lms.gradebook import Pairing, scaled
 from grader.lms.roster import Roster
 from grader.lms.students import Student, is_canvas
-from grader.score.records import ClassRecord
+from grader.records import ClassRecord
 from grader.spreadsheets import Row, Table, write_csv
 from grader.submissions.downloads import MOODLE_MARK
 from grader.text import words

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from grader.lms.roster import Roster
 from grader.lms.students import Student
-from grader.score.records import SubmissionRecord
+from grader.records import SubmissionRecord
 
 
 @dataclass

@@ -18,7 +18,7 @@ from grader.times import read_time
 __all__ = ["Roster", "Student", "read_roster"]
 
 
-class Work(Protocol):
+class Identified(Protocol):
     """A submission, or its record."""
 
     @property
@@ -35,7 +35,7 @@ class Work(Protocol):
 class Roster:
     students: tuple[Student, ...]
 
-    def owners(self, work: Work) -> tuple[Student, ...]:
+    def owners(self, work: Identified) -> tuple[Student, ...]:
         """The student, or the members of the Moodle group, who handed it in. Empty if unsure."""
         numbered = self._by_number.get(work.lms_id or "")
         # A Moodle group has a number too, which may equal some participant's.
@@ -51,12 +51,12 @@ class Roster:
                 return tuple(candidates)
         return ()
 
-    def match(self, work: Work) -> Student | None:
+    def match(self, work: Identified) -> Student | None:
         """The one student who handed it in."""
         owners = self.owners(work)
         return owners[0] if len(owners) == 1 else None
 
-    def absent(self, submissions: Iterable[Work]) -> tuple[str, ...]:
+    def absent(self, submissions: Iterable[Identified]) -> tuple[str, ...]:
         present = {student for work in submissions for student in self.owners(work)}
         return tuple(student.label for student in self.students if student not in present)
 
@@ -77,7 +77,7 @@ class Roster:
             has_own_deadline=any(student.has_own_deadline for student in owners),
         )
 
-    def _candidates(self, work: Work) -> Iterator[set[Student]]:
+    def _candidates(self, work: Identified) -> Iterator[set[Student]]:
         """By the id, by the name, and by an id or a name within a longer id."""
         parts = [] if work.lms_id else words(work.id)  # An LMS's number is no other kind of id.
         yield self._called(parts)

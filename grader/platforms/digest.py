@@ -17,7 +17,7 @@ from grader.report.labels import RUN_STATUSES, STATUSES, points
 from grader.report.plain import plain_prose
 from grader.report.remarks import QuestionFeedback
 from grader.report.reveal import Reveal
-from grader.report.text import clip, visible
+from grader.text import clip, visible
 
 Outcome = Literal["passed", "failed", "unreadable", "not_graded"]
 
@@ -75,7 +75,7 @@ class Item:
 class Digest:
     assignment: str
     title: str
-    lang: str
+    locale: str
     outcome: Outcome
     headline: str
     """The score, or that there is none."""
@@ -98,9 +98,9 @@ class Digest:
 
 
 def digest(checked: Checked, reveal: Reveal) -> Digest:
-    graded, lang = checked.graded, checked.lang
-    told = feedback(graded, checked.assignment, lang, reveal)
-    mishaps = {cell: _mishap(incident, lang) for cell, incident in told.incidents.items()}
+    graded, locale = checked.graded, checked.locale
+    told = feedback(graded, checked.assignment, locale, reveal)
+    mishaps = {cell: _mishap(incident, locale) for cell, incident in told.incidents.items()}
     items = tuple(_item(question, checked, mishaps) for question in told.questions.values())
     outcome: Outcome = "failed" if any(item.outcome == "failed" for item in items) else "passed"
     if graded.record.status == "unreadable" or graded.record.status == "not_graded":
@@ -110,11 +110,11 @@ def digest(checked: Checked, reveal: Reveal) -> Digest:
         headline = say("Score: {score} / {most}", score=score, most=most)
     return Digest(
         visible(checked.assignment.name),
-        _plain(plain_prose(told.title), lang),
-        lang,
+        _plain(plain_prose(told.title), locale),
+        locale,
         outcome,
-        _plain(headline, lang),
-        tuple(_plain(words, lang) for words in _opening(told, lang) if words),
+        _plain(headline, locale),
+        tuple(_plain(words, locale) for words in _opening(told, locale) if words),
         items,
         tuple(mishaps.values())[:MOST_SHOWN],
         graded.run.seconds if graded.run else 0.0,
@@ -122,10 +122,10 @@ def digest(checked: Checked, reveal: Reveal) -> Digest:
     )
 
 
-def not_graded(assignment: str, reason: Message | str, lang: str) -> Digest:
+def not_graded(assignment: str, reason: Message | str, locale: str) -> Digest:
     """For when grading did not get as far as a record."""
-    name, headline = visible(assignment), _plain(RUN_STATUSES["not_graded"], lang)
-    return Digest(name, name, lang, "not_graded", headline, (_plain(reason, lang),))
+    name, headline = visible(assignment), _plain(RUN_STATUSES["not_graded"], locale)
+    return Digest(name, name, locale, "not_graded", headline, (_plain(reason, locale),))
 
 
 def automatic_points(assignment: Assignment) -> float:
@@ -133,65 +133,65 @@ def automatic_points(assignment: Assignment) -> float:
     return round(sum(question.points for question in questions if question.kind != "written"), 6)
 
 
-def _opening(told: Feedback, lang: str) -> Iterator[Message | str]:
+def _opening(told: Feedback, locale: str) -> Iterator[Message | str]:
     opening = told.opening
     title = plain_prose(opening.title) if isinstance(opening.title, str) else opening.title
     if opening.question:
         yield say("Fix `{name}` first: {title}", name=opening.question, title=title)
     else:
-        yield f"{opening.kicker.text(lang)}: {_plain(title, lang)}"
+        yield f"{opening.kicker.text(locale)}: {_plain(title, locale)}"
         yield from opening.text
     yield from told.about_score[:_MAX_NOTES]
 
 
 def _item(question: QuestionFeedback, checked: Checked, mishaps: dict[int, Mishap]) -> Item:
-    name, lang = question.name, checked.lang
+    name, locale = question.name, checked.locale
     cell = checked.graded.judgements[name].cell
     written = checked.assignment.questions[name].kind == "written"
     verdict = [STATUSES[question.status].word, *filter(None, [question.follows])]
-    score = "–" if question.score is None else points(question.score).text(lang)
+    score = "–" if question.score is None else points(question.score).text(locale)
     return Item(
         name,
-        _plain(plain_prose(question.section.title), lang),
+        _plain(plain_prose(question.section.title), locale),
         "written" if written else "passed" if question.status == "pass" else "failed",
         question.status,
-        ", ".join(_plain(words, lang) for words in verdict),
+        ", ".join(_plain(words, locale) for words in verdict),
         question.score,
         question.max_score,
-        f"{score} / {points(question.max_score).text(lang)}",
-        tuple(_plain(words, lang) for words in _remarks(question, lang) if words),
+        f"{score} / {points(question.max_score).text(locale)}",
+        tuple(_plain(words, locale) for words in _remarks(question, locale) if words),
         question.follows is not None,
         None if cell is None else mishaps.get(cell),
     )
 
 
-def _remarks(question: QuestionFeedback, lang: str) -> Iterator[Message | str | None]:
+def _remarks(question: QuestionFeedback, locale: str) -> Iterator[Message | str | None]:
     told = question.remarks
-    yield " ".join(finding.text(lang) for finding in told.findings)
+    yield " ".join(finding.text(locale) for finding in told.findings)
     if not question.follows and question.status not in ("pass", "manual"):
         if told.mistake:
             yield say("The mistake: {title}", title=plain_prose(told.mistake.title))
             yield plain_prose(told.mistake.text)
         yield told.hint and say("Hint: {hint}", hint=told.hint)
         yield told.reference
-        yield " ".join(note.text(lang) for note in (*question.about_score, *told.reading))
+        yield " ".join(note.text(locale) for note in (*question.about_score, *told.reading))
 
 
-def _mishap(incident: Incident, lang: str) -> Mishap:
+def _mishap(incident: Incident, locale: str) -> Mishap:
     lines = []
     for excerpt in incident.excerpts:
-        lines.append(excerpt.caption.text(lang))
+        lines.append(excerpt.caption.text(locale))
         for number, line in excerpt.lines.items():
             lines.append(f"{'>' if number == excerpt.culprit else ' '} {number:3}  {line}")
     culprits = (excerpt.culprit for excerpt in incident.excerpts if excerpt.cell == incident.cell)
     return Mishap(
-        _plain(incident.title, lang),
-        _plain(incident.problem or incident.error, lang),
+        _plain(incident.title, locale),
+        _plain(incident.problem or incident.error, locale),
         "\n".join(lines),
         incident.cell,
         next(culprits, None),
     )
 
 
-def _plain(words: Message | str, lang: str) -> str:
-    return visible(clip(words if isinstance(words, str) else words.text(lang), _MAX_PARAGRAPH))
+def _plain(words: Message | str, locale: str) -> str:
+    return visible(clip(words if isinstance(words, str) else words.text(locale), _MAX_PARAGRAPH))

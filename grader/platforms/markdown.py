@@ -7,7 +7,7 @@ from itertools import groupby
 from grader.i18n import say
 from grader.platforms.digest import Digest, Item
 from grader.report.labels import STATUSES
-from grader.report.text import code_spans
+from grader.text import code_spans
 
 _MARKUP = re.compile(r"[\\*_\[\]<>&#~$]|^[-+=:]|(?<=\d)[.)](?= |$)")
 _ENTITIES = {ord("`"): "&#96;", ord("|"): "&#124;"}
@@ -25,7 +25,7 @@ def _blocks(digest: Digest) -> Iterator[str]:
     yield from _prose(digest.paragraphs)
     if digest.items:
         header = [
-            words.text(digest.lang) for words in (say("Question"), say("Result"), say("Points"))
+            words.text(digest.locale) for words in (say("Question"), say("Result"), say("Points"))
         ]
         rows = [_row(*header), "| --- | --- | ---: |"]
         rows += [_row(_label(item), item.verdict, item.points) for item in digest.items]

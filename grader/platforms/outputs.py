@@ -23,7 +23,7 @@ _WORK = (".ipynb", ".rmd", ".qmd", ".py", ".r")
 
 
 @dataclass(frozen=True)
-class Outputs:
+class ReportFiles:
     """Making one checks the request, so that a slip shows before the notebook runs."""
 
     notebook: Path
@@ -66,7 +66,7 @@ class Outputs:
     def _page(self, checked: Checked) -> str:
         from grader.report.pages import Pages
 
-        return Pages(checked.assignment, checked.lang, self.reveal).student(checked.graded)
+        return Pages(checked.assignment, checked.locale, self.reveal).student(checked.graded)
 
 
 def _replace(path: Path, content: str | None) -> None:

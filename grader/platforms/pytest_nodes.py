@@ -7,11 +7,11 @@ from typing import NoReturn
 
 import pytest
 
-from grader.assignment.markers import origin_of
 from grader.errors import GraderError
 from grader.execute.job import Limits
 from grader.grading.single import check_notebook
-from grader.i18n import DEFAULT_LANG
+from grader.i18n import DEFAULT_LOCALE
+from grader.notebook.markers import starter_mark_of
 from grader.platforms.digest import Digest, Item, digest, not_graded
 from grader.release.finding import assignment_for
 from grader.submissions import read_submission
@@ -21,7 +21,7 @@ class NotebookFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         try:
             notebook = read_submission(self.path).notebook
-            if notebook and not origin_of(notebook):
+            if notebook and not starter_mark_of(notebook):
                 return
             questions = (
                 assignment_for(notebook, self.path, self._chosen).questions if notebook else {}
@@ -49,7 +49,7 @@ class NotebookFile(pytest.File):
         try:
             return digest(check_notebook(self.path, self._chosen, None, Limits()), "hints")
         except GraderError as error:
-            return not_graded(self.path.stem, str(error), DEFAULT_LANG)
+            return not_graded(self.path.stem, str(error), DEFAULT_LOCALE)
 
 
 class QuestionTest(pytest.Item):

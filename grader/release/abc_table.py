@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import ndtr
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.verdict import Margin, ks_distance, tabulate
 
 _SCORES = np.concatenate([np.linspace(0, 3, 51)[1:], np.linspace(3, 5.5, 11)[1:]])

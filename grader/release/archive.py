@@ -7,11 +7,11 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from grader.arrays import NamedArrays
 from grader.errors import GraderError
 
 FORMAT = 1
@@ -21,10 +21,8 @@ MAX_BYTES = 512 * 2**20
 _DOCUMENT = "assignment.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError)
 
-Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
-
-def pack(document: dict[str, Any], groups: Mapping[str, Arrays]) -> bytes:
+def pack(document: dict[str, Any], groups: Mapping[str, NamedArrays]) -> bytes:
     """The same content gives the same bytes."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -59,7 +57,7 @@ class Archive:
                     "with it."
                 )
 
-    def group(self, group: str) -> Arrays:
+    def group(self, group: str) -> NamedArrays:
         with self.blamed():
             arrays = {
                 name.removeprefix(f"{group}/").removesuffix(".npy"): np.load(

@@ -7,14 +7,15 @@ from pathlib import Path
 from grader.assignment import notebooks
 from grader.assignment.assignment import Assignment
 from grader.assignment.bundled import DEFINITION, bundled
+from grader.assignment.checks import R_FILE, r_file
 from grader.errors import GraderError
 from grader.files import write_whole
-from grader.i18n import DEFAULT_LANG
-from grader.live.cells import R_FILE, r_file
+from grader.i18n import DEFAULT_LOCALE
+from grader.notebook.cells import Language, Notebook
+from grader.notebook.writing import to_ipynb, to_rmd
 from grader.release.finding import SUFFIX
 from grader.release.targets import dump_targets
 from grader.release.wheel import engine_bytes, wheel_name
-from grader.submissions.submission import Kernel, Notebook
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Bundle:
 def release(
     assignment: Assignment,
     folder: Path,
-    kernel: Kernel = "python",
-    lang: str = DEFAULT_LANG,
+    language: Language = "python",
+    locale: str = DEFAULT_LOCALE,
     *,
     rmd: bool = False,
 ) -> Bundle:
@@ -39,36 +40,42 @@ def release(
         if found := next(folder.glob(secret), None):
             raise GraderError(f"{found} is not for students. Choose another folder for theirs.")
     wheel, targets = wheel_name(), assignment.name + SUFFIX
-    starter = notebooks.starter(assignment, kernel, lang, wheel)
-    name, text = _as_file(starter, assignment.name, assignment.sheet(lang).title, rmd)
+    starter = notebooks.starter(assignment, language, locale, wheel)
+    name, text = _as_file(starter, assignment.name, assignment.sheet(locale).title, rmd)
     theirs = _unless_in_the_way({name: text, **assignment.files}, folder)
     ours = {targets: dump_targets(assignment), wheel: engine_bytes()}
-    if kernel == "r":
-        ours[R_FILE] = r_file(lang, wheel).encode()
+    if language == "r":
+        ours[R_FILE] = r_file(locale, wheel).encode()
     return Bundle(folder / name, folder / targets, folder / wheel, _write(ours | theirs, folder))
 
 
 def write_starter(
-    assignment: Assignment, folder: Path, kernel: Kernel, lang: str, *, rmd: bool, solution: bool
+    assignment: Assignment,
+    folder: Path,
+    language: Language,
+    locale: str,
+    *,
+    rmd: bool,
+    solution: bool,
 ) -> Path:
     """For someone who has this installation, and so needs no wheel and no bundled targets."""
-    notebook = (notebooks.solved if solution else notebooks.starter)(assignment, kernel, lang)
+    notebook = (notebooks.solved if solution else notebooks.starter)(assignment, language, locale)
     stem = f"{assignment.name}-solution" if solution else assignment.name
-    name, text = _as_file(notebook, stem, assignment.sheet(lang).title, rmd)
+    name, text = _as_file(notebook, stem, assignment.sheet(locale).title, rmd)
     theirs = _unless_in_the_way({name: text, **assignment.files}, folder)
     ours = {}
     if assignment.folder not in (home.resolve() for home in bundled().values()):
         ours[assignment.name + SUFFIX] = dump_targets(assignment)
-    if kernel == "r" and not solution:
-        ours[R_FILE] = r_file(lang, None, sys.executable).encode()
+    if language == "r" and not solution:
+        ours[R_FILE] = r_file(locale, None, sys.executable).encode()
     _write(ours | theirs, folder)
     return folder / name
 
 
 def _as_file(notebook: Notebook, stem: str, title: str, rmd: bool) -> tuple[str, bytes]:
     if rmd:
-        return f"{stem}.Rmd", notebooks.to_rmd(notebook, title).encode()
-    return f"{stem}.ipynb", notebooks.to_ipynb(notebook).encode()
+        return f"{stem}.Rmd", to_rmd(notebook, title).encode()
+    return f"{stem}.ipynb", to_ipynb(notebook).encode()
 
 
 def _unless_in_the_way(files: dict[str, bytes], folder: Path) -> dict[str, bytes]:

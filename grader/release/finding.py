@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.assignment.bundled import DEFINITION, bundled, locate
-from grader.assignment.markers import origin_of
 from grader.errors import GraderError
-from grader.submissions.submission import Notebook
+from grader.notebook.cells import Notebook
+from grader.notebook.markers import starter_mark_of
 from grader.text import caseless
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ SUFFIX = ".targets.npz"
 
 def assignment_for(notebook: Notebook | None, path: Path, chosen: str | None) -> "Assignment":
     """The one that the user chose, or else the one that the notebook at `path` names."""
-    from grader.variation.own_data import stamp_in, stamp_of
+    from grader.variation.other_data import stamp_in, stamp_of
 
     assignment = opened(source_for(notebook, path, chosen))
     if not chosen and stamp_in(notebook) not in (None, stamp_of(assignment)):
@@ -35,7 +35,7 @@ def source_for(notebook: Notebook | None, path: Path, chosen: str | None) -> Pat
     """That assignment's folder or targets file."""
     if chosen:
         return _chosen(chosen, path.parent)
-    if origin := notebook and origin_of(notebook):
+    if origin := notebook and starter_mark_of(notebook):
         return source_named(origin.assignment, path.parent)
     raise GraderError(f"{path} does not say which assignment it answers. Name it with `-a`.")
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from grader.assignment.folder import load
 from grader.errors import GraderError
+from grader.notebook.cells import Language
 from grader.release.bundle import release
 from grader.submissions.ids import safe
-from grader.submissions.submission import Kernel
-from grader.variation.own_data import for_student
+from grader.variation.other_data import for_student
 from grader.variation.secret import Secret
 
 
@@ -19,13 +19,13 @@ from grader.variation.secret import Secret
 class Handout:
     assignment: Path
     secret: Secret
-    kernel: Kernel
-    lang: str
+    language: Language
+    locale: str
     rmd: bool
 
     def write(self, student: str, folder: Path) -> None:
         own = for_student(load(self.assignment), student, self.secret)
-        release(own, folder, self.kernel, self.lang, rmd=self.rmd)
+        release(own, folder, self.language, self.locale, rmd=self.rmd)
 
 
 def folders_of(students: Iterable[str], out: Path) -> dict[str, Path]:

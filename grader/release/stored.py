@@ -4,14 +4,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.assignment.assignment import Assignment
 from grader.assignment.definition import Definition
 from grader.assignment.key import AbcSimulations, AbcTrials, Withheld
 from grader.assignment.sheet import Section, Sheet
 from grader.release.abc_table import AbcTable
 from grader.release.archive import Archive
-from grader.verdict import Target
+from grader.verdict import TargetTable
 
 _NO_SOURCE = "stored"
 _SOURCE_FIELDS = {"draws": "target", "abc": "problem", "number": "expected", "function": "expected"}
@@ -27,7 +27,7 @@ def load_targets(path: Path) -> Assignment:
     document = archive.document
     with archive.blamed():
         definition = _definition(document)
-        sheets = {lang: _sheet(**sheet) for lang, sheet in document["sheets"].items()}
+        sheets = {locale: _sheet(**sheet) for locale, sheet in document["sheets"].items()}
         files = {
             name: archive.group(f"files/{number}")["bytes"].tobytes()
             for number, name in enumerate(document["files"])
@@ -42,15 +42,15 @@ class StoredKey:
     def __init__(self, archive: Archive) -> None:
         self._target_of: dict[str, str] = archive.document["targets"]
         self._arrays = cache(archive.group)
-        self._target = cache(lambda group: Target.from_arrays(archive.group(group)))
+        self._target = cache(lambda group: TargetTable.from_arrays(archive.group(group)))
 
-    def target(self, name: str, mistake: str | None = None) -> Target:
+    def target(self, name: str, mistake: str | None = None) -> TargetTable:
         return self._target(self._target_of[place(name, mistake)])
 
     def numbers(self, name: str, mistake: str | None = None) -> list[Floats]:
         return list(self._arrays(place(name, mistake)).values())
 
-    def mistaken_summary(self, name: str, mistake: str) -> Target | Floats:
+    def mistaken_summary(self, name: str, mistake: str) -> TargetTable | Floats:
         is_target = place(name, mistake) in self._target_of
         return self.target(name, mistake) if is_target else self.numbers(name, mistake)[0]
 
@@ -73,14 +73,14 @@ class StoredKey:
 
     def abc_posterior(
         self, name: str, settings: tuple[str, float] | None = None, mistake: str | None = None
-    ) -> Target:
+    ) -> TargetTable:
         exact = self.target(name)
         if settings is None:
             return exact
         number = list(self.abc_trials(name).summaries).index(settings[0])
         stored = self._arrays(f"{place(name, mistake)}/{number}")
         parts: dict[str, Any] = {part: a if a.ndim else a.item() for part, a in stored.items()}
-        return Target(exact.names, (AbcTable(**parts).at(settings[1]),))
+        return TargetTable(exact.names, (AbcTable(**parts).at(settings[1]),))
 
 
 def _definition(document: dict[str, Any]) -> Definition:

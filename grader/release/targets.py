@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.arrays import NamedArrays
 from grader.assignment.assignment import Assignment
 from grader.assignment.key import AbcSimulations, Key
 from grader.assignment.questions import (
@@ -18,9 +19,9 @@ from grader.assignment.questions import (
 )
 from grader.assignment.sheet import Section, Sheet
 from grader.release.abc_table import abc_table
-from grader.release.archive import Arrays, pack
+from grader.release.archive import pack
 from grader.release.stored import place
-from grader.verdict import Margin, Target, ks_distance
+from grader.verdict import Margin, TargetTable, ks_distance
 
 PUBLIC_FIELDS = {
     *(
@@ -52,17 +53,17 @@ def dump_targets(assignment: Assignment) -> bytes:
         for id, mistake in definition.mistakes.items()
         if (revealing := [name for name in mistake.leads_to if name in visible])
     }
-    groups: dict[str, Arrays] = {
+    groups: dict[str, NamedArrays] = {
         f"files/{number}": {"bytes": np.frombuffer(content, np.uint8)}
         for number, content in enumerate(assignment.files.values())
     }
     # Several questions and mistakes may share a target, and a joint one is large.
-    targets: dict[Target, str] = {}
+    targets: dict[TargetTable, str] = {}
     target_of: dict[str, str] = {}
     for name in visible:
         for mistake in [None, *definition.mistakes_of(name)]:
             for where, entry in _entries(name, questions[name], mistake, assignment.key):
-                if isinstance(entry, Target):
+                if isinstance(entry, TargetTable):
                     target_of[where] = targets.setdefault(entry, f"targets/{len(targets)}")
                 else:
                     groups[where] = entry
@@ -74,7 +75,7 @@ def dump_targets(assignment: Assignment) -> bytes:
         "questions": {name: _public(question) for name, question in questions.items()},
         "mistakes": mistakes,
         "rubric": definition.rubric.model_dump(),
-        "sheets": {lang: _prose(sheet, mistakes) for lang, sheet in assignment.sheets.items()},
+        "sheets": {locale: _prose(sheet, mistakes) for locale, sheet in assignment.sheets.items()},
         "files": list(assignment.files),
         "targets": target_of,
     }
@@ -106,7 +107,7 @@ def _prose(sheet: Sheet, mistakes: dict[str, list[str]]) -> dict[str, Any]:
 
 def _entries(
     name: str, question: Question, mistake: str | None, key: Key
-) -> Iterator[tuple[str, Target | Arrays]]:
+) -> Iterator[tuple[str, TargetTable | NamedArrays]]:
     here = place(name, mistake)
     match question:
         case DrawsQuestion():
@@ -115,7 +116,7 @@ def _entries(
             yield here, {str(n): numbers for n, numbers in enumerate(key.numbers(name, mistake))}
         case SummaryQuestion() if mistake:
             wrong = key.mistaken_summary(name, mistake)
-            yield here, wrong if isinstance(wrong, Target) else {"0": wrong}
+            yield here, wrong if isinstance(wrong, TargetTable) else {"0": wrong}
         case FunctionQuestion():
             points = key.probe_points(name, 0)
             yield here, {"points": points, "values": key.function_values(name, points, mistake)}
@@ -129,7 +130,7 @@ def _entries(
 
 def _abc_tables(
     name: str, question: AbcQuestion, mistakes: list[str], key: Key
-) -> Iterator[tuple[str, Arrays]]:
+) -> Iterator[tuple[str, NamedArrays]]:
     """Settings that learn too little fail whatever the draws, so there a rough table will do."""
 
     def posterior(summary: str, mistake: str | None, tolerance: float) -> Margin:
@@ -152,7 +153,7 @@ def _abc_tables(
             yield f"{place(name, mistake)}/{number}", parts
 
 
-def _shrunk(simulations: AbcSimulations) -> Arrays:
+def _shrunk(simulations: AbcSimulations) -> NamedArrays:
     """Random numbers do not compress, so each is rounded to the nearest of a few quantiles.
 
     That loses nothing of counts, and is as fine whatever the data's units and offset.

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from grader.i18n import Message, say
+from grader.records import ClassRecord, QuestionRecord, SubmissionRecord
+from grader.report.identical_draws import Likeness, Signature, find_identical_draws
 from grader.report.labels import RUN_STATUSES
-from grader.report.twins import Likeness, Signature, find_twins
-from grader.score.records import ClassRecord, QuestionRecord, SubmissionRecord
 
 
 @dataclass(frozen=True)
-class Item:
+class Instance:
     text: Message | str
     students: tuple[str, ...] = ()
     """Their ids."""
@@ -22,7 +22,7 @@ class Concern:
     title: Message
     advice: Message | None
     tone: str
-    items: tuple[Item, ...]
+    items: tuple[Instance, ...]
 
     @property
     def count(self) -> int:
@@ -30,7 +30,7 @@ class Concern:
         return len({id for item in self.items for id in item.students}) or len(self.items)
 
 
-_TWINS: dict[Likeness, tuple[Message, Message, str]] = {
+_LIKENESSES: dict[Likeness, tuple[Message, Message, str]] = {
     "own-seed": (
         say("Identical draws"),
         say(
@@ -56,7 +56,12 @@ _TWINS: dict[Likeness, tuple[Message, Message, str]] = {
 
 def concerns(record: ClassRecord, signatures: Mapping[str, Signature]) -> list[Concern]:
     """The most pressing first."""
-    found = [*_of_runs(record), *_of_questions(record), *_of_twins(signatures), *_of_files(record)]
+    found = [
+        *_of_runs(record),
+        *_of_questions(record),
+        *_of_identical_draws(signatures),
+        *_of_files(record),
+    ]
     return [concern for concern in found if concern.items]
 
 
@@ -81,7 +86,7 @@ def _of_runs(record: ClassRecord) -> Iterator[Concern]:
         say("Answers computed before that keep their points."),
         "fail",
         tuple(
-            Item(RUN_STATUSES[status], tuple(one.id for one in stopped))
+            Instance(RUN_STATUSES[status], tuple(one.id for one in stopped))
             for status in ("crashed", "timeout", "memory")
             if (stopped := having(status))
         ),
@@ -95,12 +100,12 @@ def _of_questions(record: ClassRecord) -> Iterator[Concern]:
         for name, question in one.questions.items()
     ]
 
-    def where(test: Callable[[QuestionRecord], bool]) -> tuple[Item, ...]:
+    def where(test: Callable[[QuestionRecord], bool]) -> tuple[Instance, ...]:
         by_question = _gathered((name, id) for name, question, id in answers if test(question))
         names: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for item in by_question:
             names[item.students].append(str(item.text))
-        return tuple(Item(_as_code(together), students) for students, together in names.items())
+        return tuple(Instance(_as_code(together), students) for students, together in names.items())
 
     yield Concern(
         say("Answers to mark"),
@@ -140,23 +145,23 @@ def _of_questions(record: ClassRecord) -> Iterator[Concern]:
     )
 
 
-def _of_twins(signatures: Mapping[str, Signature]) -> Iterator[Concern]:
-    groups = find_twins(signatures)
-    for likeness, (title, advice, tone) in _TWINS.items():
+def _of_identical_draws(signatures: Mapping[str, Signature]) -> Iterator[Concern]:
+    groups = find_identical_draws(signatures)
+    for likeness, (title, advice, tone) in _LIKENESSES.items():
         items = tuple(
-            Item(_as_code(twins.questions), twins.students)
-            for twins in groups
-            if twins.likeness == likeness
+            Instance(_as_code(group.questions), group.students)
+            for group in groups
+            if group.likeness == likeness
         )
         yield Concern(title, advice, tone, items)
 
 
 def _of_files(record: ClassRecord) -> Iterator[Concern]:
-    yield Concern(say("Did not hand in"), None, "missing", tuple(map(Item, record.absent)))
+    yield Concern(say("Did not hand in"), None, "missing", tuple(map(Instance, record.absent)))
     chosen = _gathered((note, one.id) for one in record.submissions for note in one.notes)
     yield Concern(say("Notes on submissions"), None, "missing", chosen)
     yield Concern(
-        say("Notes on the class's files"), None, "missing", tuple(map(Item, record.notes))
+        say("Notes on the class's files"), None, "missing", tuple(map(Instance, record.notes))
     )
 
 
@@ -164,10 +169,10 @@ def _as_code(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def _gathered(pairs: Iterable[tuple[str, str]]) -> tuple[Item, ...]:
+def _gathered(pairs: Iterable[tuple[str, str]]) -> tuple[Instance, ...]:
     """One item for each text, with all the students that it is about; the commonest first."""
     students: dict[str, list[str]] = defaultdict(list)
     for text, id in pairs:
         students[text].append(id)
-    items = (Item(text, tuple(ids)) for text, ids in students.items())
+    items = (Instance(text, tuple(ids)) for text, ids in students.items())
     return tuple(sorted(items, key=lambda item: -len(item.students)))

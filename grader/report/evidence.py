@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.i18n import Message, say
-from grader.report.plots.canvas import Plot
-from grader.report.plots.draws import draws_plots
-from grader.report.plots.values import LONG_VECTOR, function_plots, interval_plot, vector_plot
+from grader.plots.canvas import Plot
+from grader.plots.draws import draws_plots
 from grader.report.reveal import Reveal
+from grader.report.values import LONG_VECTOR, function_plots, interval_plot, vector_plot
 from grader.score.judgement import Evidence, FunctionEvidence, NumberEvidence
 from grader.verdict import SummaryVerdict, Verdict
 
-Row = tuple[Message | str, list[Message]]
+EvidenceRow = tuple[Message | str, list[Message]]
 
 
 @dataclass(frozen=True)
 class Table:
-    rows: list[Row]
+    rows: list[EvidenceRow]
     columns: tuple[Message | str, ...] = ()
 
 
@@ -64,7 +64,7 @@ def _by_parameter(verdict: Verdict) -> Table:
 
 
 def _whole_chain(verdict: Verdict, reveal: Reveal) -> Table:
-    rows: list[Row] = [(say("Draws judged"), [_fixed(verdict.size, 0)])]
+    rows: list[EvidenceRow] = [(say("Draws judged"), [_fixed(verdict.size, 0)])]
     if verdict.acceptance_rate is not None:
         rows.append((say("Acceptance rate"), [_percent(verdict.acceptance_rate)]))
     if dependence := verdict.dependence:
@@ -78,7 +78,7 @@ def _whole_chain(verdict: Verdict, reveal: Reveal) -> Table:
 
 
 def _summary(verdict: SummaryVerdict, reveal: Reveal) -> Table:
-    def row(label: Message, values: Floats) -> Row:
+    def row(label: Message, values: Floats) -> EvidenceRow:
         return label, [_fixed(value, verdict.digits) for value in values.tolist()]
 
     rows = [row(say("Your answer"), verdict.given)]
@@ -98,7 +98,7 @@ def _numbers(evidence: NumberEvidence, reveal: Reveal) -> Table:
     shown = [(say("Your answer"), evidence.given)]
     if reveal == "reference":
         shown.append((say("Reference"), evidence.expected))
-    rows: list[Row] = [
+    rows: list[EvidenceRow] = [
         (label, [say("{number:.6g}", number=value) for value in values.tolist()])
         for label, values in shown
     ]

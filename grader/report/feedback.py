@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from grader.assignment.assignment import Assignment
 from grader.i18n import Message, say
+from grader.records import SubmissionRecord
 from grader.report.causes import causes
 from grader.report.incidents import Incident, incidents
 from grader.report.opening import Opening, open_with
 from grader.report.remarks import QuestionFeedback, question_feedback, remarks
 from grader.report.reveal import Reveal
 from grader.score.graded import Graded
-from grader.score.records import SubmissionRecord
 
 __all__ = ["Feedback", "QuestionFeedback", "feedback", "remarks"]
 
@@ -27,15 +27,15 @@ class Feedback:
     incidents: dict[int, Incident]
 
 
-def feedback(graded: Graded, assignment: Assignment, lang: str, reveal: Reveal) -> Feedback:
+def feedback(graded: Graded, assignment: Assignment, locale: str, reveal: Reveal) -> Feedback:
     record, to_fix = graded.record, causes(graded)
-    questions = question_feedback(graded, to_fix, assignment, lang, reveal)
+    questions = question_feedback(graded, to_fix, assignment, locale, reveal)
     happened = incidents(graded.run, graded.notebook)
     opening = open_with(record, to_fix, questions, happened)
     at_a_cell = graded.run and (graded.run.problem is None or graded.run.problem_cell in happened)
     about_score = _about_score(record, told=bool(at_a_cell) or record.message in opening.text)
     return Feedback(
-        assignment.sheet(lang).title,
+        assignment.sheet(locale).title,
         record.name,
         record.score,
         record.max_score,

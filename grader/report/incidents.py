@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from grader.execute.run import CellError, Run
 from grader.i18n import Message, say
-from grader.report.text import clip, visible
-from grader.submissions.submission import Notebook
+from grader.notebook.cells import Notebook
+from grader.text import clip, visible
 
 MOST_SHOWN = 10
 """One error often sets off many more, which teach nothing."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.i18n import Message, say
-from grader.score.records import QuestionRecord
+from grader.records import QuestionRecord
 
 
 @dataclass(frozen=True)

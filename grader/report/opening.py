@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from grader.i18n import Message, say
+from grader.records import SubmissionRecord
 from grader.report.causes import Cause
 from grader.report.incidents import Incident
 from grader.report.labels import RUN_STATUSES
 from grader.report.remarks import QuestionFeedback
-from grader.score.records import SubmissionRecord
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.sheet import Section
+from grader.plots.canvas import Plot
+from grader.records import ClassRecord
 from grader.report.attention import Concern, concerns
+from grader.report.cohort import DrawsOutline, StudentDensity, overlay
 from grader.report.labels import STATUSES, shown_status
-from grader.report.plots.canvas import Plot
-from grader.report.plots.cohort import Entry, overlay
-from grader.report.sketch import Sketch
 from grader.score.mistakes import describe
-from grader.score.records import ClassRecord
 
 _MOST_BARS = 20
 
@@ -57,25 +56,25 @@ class Overview:
 
 
 def overview(
-    record: ClassRecord, sketches: Mapping[str, Sketch], assignment: Assignment, lang: str
+    record: ClassRecord, outlines: Mapping[str, DrawsOutline], assignment: Assignment, locale: str
 ) -> Overview:
     scores = [one.score for one in record.submissions if one.score is not None]
     signatures = {
         one.id: signature
         for one in record.submissions
-        if (signature := sketches.get(one.id, Sketch()).signature)
+        if (signature := outlines.get(one.id, DrawsOutline()).signature)
     }
     return Overview(
-        assignment.sheet(lang).title,
+        assignment.sheet(locale).title,
         assignment.max_score,
         statistics.median(scores) if scores else None,
         statistics.fmean(scores) if scores else None,
         sum(one.pending for one in record.submissions),
         _score_bars(scores, assignment.max_score),
         [_rates(record, name, question.kind) for name, question in assignment.questions.items()],
-        _mistakes(record, assignment, lang),
+        _mistakes(record, assignment, locale),
         concerns(record, signatures),
-        _overlays(record, sketches, list(assignment.questions)),
+        _overlays(record, outlines, list(assignment.questions)),
     )
 
 
@@ -100,7 +99,7 @@ def _rates(record: ClassRecord, name: str, kind: str) -> QuestionRates:
     )
 
 
-def _mistakes(record: ClassRecord, assignment: Assignment, lang: str) -> list[CommonMistake]:
+def _mistakes(record: ClassRecord, assignment: Assignment, locale: str) -> list[CommonMistake]:
     """Each student counts once for a mistake, however many answers it spoiled."""
     first_seen: dict[str, dict[str, str]] = defaultdict(dict)
     for one in record.submissions:
@@ -108,18 +107,24 @@ def _mistakes(record: ClassRecord, assignment: Assignment, lang: str) -> list[Co
             if question.mistake:
                 first_seen[question.mistake].setdefault(one.id, name)
     found = [
-        CommonMistake(describe(assignment, id, lang), tuple(dict.fromkeys(at.values())), tuple(at))
+        CommonMistake(
+            describe(assignment, id, locale), tuple(dict.fromkeys(at.values())), tuple(at)
+        )
         for id, at in first_seen.items()
     ]
     return sorted(found, key=lambda mistake: -len(mistake.students))
 
 
-def _overlays(record: ClassRecord, sketches: Mapping[str, Sketch], names: list[str]) -> list[Plot]:
-    entries: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+def _overlays(
+    record: ClassRecord, outlines: Mapping[str, DrawsOutline], names: list[str]
+) -> list[Plot]:
+    entries: dict[tuple[str, str], list[StudentDensity]] = defaultdict(list)
     for name in names:
         for one in record.submissions:
-            for parameter, drawn in sketches.get(one.id, Sketch()).draws.get(name, {}).items():
+            for parameter, drawn in (
+                outlines.get(one.id, DrawsOutline()).draws.get(name, {}).items()
+            ):
                 status = one.questions[name].status
                 if status in ("pass", "fail", "inconclusive"):
-                    entries[name, parameter].append(Entry(one.name, status, drawn))
+                    entries[name, parameter].append(StudentDensity(one.name, status, drawn))
     return [overlay(*key, drawn) for key, drawn in entries.items()]

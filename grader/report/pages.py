@@ -6,15 +6,15 @@ from pathlib import Path
 from urllib.parse import quote
 
 from grader.assignment.assignment import Assignment
+from grader.records import ClassRecord
+from grader.report.cohort import DrawsOutline
 from grader.report.evidence import plots, tables
 from grader.report.feedback import feedback
 from grader.report.listing import listing
 from grader.report.overview import overview
 from grader.report.reveal import Reveal
-from grader.report.sketch import Sketch
 from grader.report.templating import Templates
 from grader.score.graded import Graded
-from grader.score.records import ClassRecord
 
 
 class Pages:
@@ -23,32 +23,32 @@ class Pages:
     def __init__(
         self,
         assignment: Assignment,
-        lang: str,
+        locale: str,
         reveal: Reveal = "hints",
         templates: Path | None = None,
     ) -> None:
         self._assignment = assignment
-        self._lang = lang
+        self._locale = locale
         self._reveal: Reveal = reveal
-        self._templates = Templates(lang, templates)
+        self._templates = Templates(locale, templates)
 
     def student(self, graded: Graded) -> str:
         evidence = {name: judgement.evidence for name, judgement in graded.judgements.items()}
         notebook, run = graded.notebook, graded.run
         return self._templates.render(
             "student.html",
-            feedback=feedback(graded, self._assignment, self._lang, self._reveal),
+            feedback=feedback(graded, self._assignment, self._locale, self._reveal),
             plots={name: plots(found, self._reveal) for name, found in evidence.items()},
             tables={name: tables(found, self._reveal) for name, found in evidence.items()},
-            listing=listing(notebook, run, self._lang) if notebook and run else None,
+            listing=listing(notebook, run, self._locale) if notebook and run else None,
         )
 
-    def overview(self, record: ClassRecord, sketches: Mapping[str, Sketch]) -> str:
+    def overview(self, record: ClassRecord, outlines: Mapping[str, DrawsOutline]) -> str:
         names = Counter(one.name for one in record.submissions)
         return self._templates.render(
             "class.html",
             record=record,
-            overview=overview(record, sketches, self._assignment, self._lang),
+            overview=overview(record, outlines, self._assignment, self._locale),
             names={
                 one.id: one.name if names[one.name] == 1 else f"{one.name} ({one.id})"
                 for one in record.submissions

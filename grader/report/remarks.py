@@ -46,7 +46,7 @@ class QuestionFeedback:
     """Set where an earlier failure explains this one."""
 
 
-def remarks(judgement: Judgement, assignment: Assignment, lang: str, reveal: Reveal) -> Remarks:
+def remarks(judgement: Judgement, assignment: Assignment, locale: str, reveal: Reveal) -> Remarks:
     evidence = judgement.evidence
     told = Remarks(
         judgement.findings,
@@ -56,16 +56,16 @@ def remarks(judgement: Judgement, assignment: Assignment, lang: str, reveal: Rev
     )
     if reveal == "verdict":
         return told
-    mistake = describe(assignment, judgement.mistake, lang) if judgement.mistake else None
-    said_already = mistake and judgement.hint and judgement.hint.text(lang) == mistake.text
+    mistake = describe(assignment, judgement.mistake, locale) if judgement.mistake else None
+    said_already = mistake and judgement.hint and judgement.hint.text(locale) == mistake.text
     return replace(told, mistake=mistake, hint=None if said_already else judgement.hint)
 
 
 def question_feedback(
-    graded: Graded, to_fix: list[Cause], assignment: Assignment, lang: str, reveal: Reveal
+    graded: Graded, to_fix: list[Cause], assignment: Assignment, locale: str, reveal: Reveal
 ) -> dict[str, QuestionFeedback]:
     """Of a notebook that was not judged, only the questions that the instructor wrote about."""
-    sheet, record = assignment.sheet(lang), graded.record
+    sheet, record = assignment.sheet(locale), graded.record
     follows = {
         name: _follows(name, graded.judgements[name], cause)
         for cause in to_fix
@@ -79,7 +79,7 @@ def question_feedback(
             shown_status(scored),
             scored.score,
             scored.max_score,
-            _remarks(graded, name, assignment, lang, reveal),
+            _remarks(graded, name, assignment, locale, reveal),
             _about_question_score(graded, name),
             scored.comment,
             follows.get(name),
@@ -90,11 +90,11 @@ def question_feedback(
 
 
 def _remarks(
-    graded: Graded, name: str, assignment: Assignment, lang: str, reveal: Reveal
+    graded: Graded, name: str, assignment: Assignment, locale: str, reveal: Reveal
 ) -> Remarks:
     if name not in graded.judgements:
         return Remarks(())
-    told = remarks(graded.judgements[name], assignment, lang, reveal)
+    told = remarks(graded.judgements[name], assignment, locale, reveal)
     no_longer_waiting = told.written and graded.record.questions[name].marked
     return replace(told, findings=()) if no_longer_waiting else told
 

@@ -13,20 +13,20 @@ from markupsafe import Markup
 
 from grader.errors import GraderError
 from grader.i18n import Message, say, translations
+from grader.plots.svg import canvas_html, swatch
 from grader.report.incidents import MOST_SHOWN
 from grader.report.labels import RUN_STATUSES, STATUSES, points, shown_status
 from grader.report.markup import message_html, sheet_markdown, student_markdown
-from grader.report.plots.svg import canvas_html, swatch
-from grader.report.text import visible
+from grader.text import visible
 
-BUNDLED = Path(__file__).with_name("templates")
+TEMPLATES = Path(__file__).with_name("templates")
 _OF_PAGES = ("base", "student", "class", "parts", "components", "page")
 
 
 class Templates:
-    def __init__(self, lang: str, overrides: Path | None = None) -> None:
-        translations(lang)  # An unknown language fails here, not in the middle of a page.
-        self._lang = lang
+    def __init__(self, locale: str, overrides: Path | None = None) -> None:
+        translations(locale)  # An unknown language fails here, not in the middle of a page.
+        self._locale = locale
         self._overrides = overrides
         self._environment = self._configured()
         if overrides:
@@ -37,7 +37,7 @@ class Templates:
             return self._environment.get_template(template).render(values)
 
     def _configured(self) -> jinja2.Environment:
-        own = jinja2.FileSystemLoader(BUNDLED)
+        own = jinja2.FileSystemLoader(TEMPLATES)
         theirs = jinja2.FileSystemLoader(self._overrides or [], encoding="utf-8-sig")
         loader = jinja2.ChoiceLoader([theirs, own, jinja2.PrefixLoader({"default": own})])
         environment = jinja2.Environment(
@@ -56,10 +56,10 @@ class Templates:
             return Markup("\n".join(loader.get_source(environment, name)[0].splitlines()))
 
         environment.globals.update(
-            lang=self._lang,
+            lang=self._locale,
             say=say,
             asset=asset,
-            canvas=partial(canvas_html, lang=self._lang),
+            canvas=partial(canvas_html, locale=self._locale),
             swatch=swatch,
             MOST_INCIDENTS=MOST_SHOWN,
             STATUSES=STATUSES,
@@ -79,20 +79,20 @@ class Templates:
     def _shown(self, value: object) -> object:
         """Every `{{ value }}` passes through here before it is escaped."""
         if isinstance(value, Message):
-            return message_html(value.text(self._lang))
+            return message_html(value.text(self._locale))
         return visible(value) if type(value) is str else value
 
     def _message(self, value: Message | str) -> Markup:
         """For a message that a record already holds as text."""
-        return message_html(value.text(self._lang) if isinstance(value, Message) else value)
+        return message_html(value.text(self._locale) if isinstance(value, Message) else value)
 
     def _plain(self, value: Message | str) -> str:
         """For attributes and SVG, where tags have no place."""
-        return value.text(self._lang).replace("`", "") if isinstance(value, Message) else value
+        return value.text(self._locale).replace("`", "") if isinstance(value, Message) else value
 
     def _check(self, folder: Path) -> None:
         """Find what is wrong with the overrides before any notebook runs."""
-        names = sorted(path.name for path in BUNDLED.iterdir() if path.stem.startswith(_OF_PAGES))
+        names = sorted(path.name for path in TEMPLATES.iterdir() if path.stem.startswith(_OF_PAGES))
         if not any((folder / name).is_file() for name in names):
             raise GraderError(
                 f"{folder} is not a folder that holds a template. Put there any of: "

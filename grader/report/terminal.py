@@ -17,8 +17,8 @@ from grader.report.opening import Opening
 from grader.report.plain import plain_prose
 from grader.report.remarks import QuestionFeedback
 from grader.report.reveal import Reveal
-from grader.report.text import code_spans, visible
 from grader.score.graded import Graded
+from grader.text import code_spans, visible
 
 _WIDEST = 100
 _COLOURS = {
@@ -32,16 +32,16 @@ _COLOURS = {
 
 
 def show(
-    graded: Graded, assignment: Assignment, lang: str, reveal: Reveal, console: Console
+    graded: Graded, assignment: Assignment, locale: str, reveal: Reveal, console: Console
 ) -> None:
     """The score and the first thing to fix come last, where the reader's eye is."""
-    told = feedback(graded, assignment, lang, reveal)
-    console.print(Group(*_Writer(lang).report(told)), width=min(console.width, _WIDEST))
+    told = feedback(graded, assignment, locale, reveal)
+    console.print(Group(*_Writer(locale).report(told)), width=min(console.width, _WIDEST))
 
 
 class _Writer:
-    def __init__(self, lang: str) -> None:
-        self._lang = lang
+    def __init__(self, locale: str) -> None:
+        self._locale = locale
 
     def report(self, told: Feedback) -> Iterator[RenderableType]:
         yield Text.assemble(
@@ -77,11 +77,11 @@ class _Writer:
         )
         if question.follows:
             heading += Text(", ") + self._text(question.follows, "dim")
-        score = "–" if question.score is None else points(question.score).text(self._lang)
+        score = "–" if question.score is None else points(question.score).text(self._locale)
         row = Table.grid(expand=True, padding=(0, 0, 0, 2))
         row.add_column(overflow="fold")
         row.add_column(justify="right", no_wrap=True)
-        row.add_row(heading, Text(f"{score} / {points(question.max_score).text(self._lang)}"))
+        row.add_row(heading, Text(f"{score} / {points(question.max_score).text(self._locale)}"))
         return row
 
     def _remarks(self, question: QuestionFeedback) -> Iterator[Text]:
@@ -131,6 +131,6 @@ class _Writer:
         )
 
     def _text(self, words: Message | str, style: str = "") -> Text:
-        text = visible(words if isinstance(words, str) else words.text(self._lang))
+        text = visible(words if isinstance(words, str) else words.text(self._locale))
         spans = ((piece, "cyan" if is_code else "") for piece, is_code in code_spans(text))
         return Text.assemble(*spans, style=style)

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from grader.errors import GraderError
 from grader.grading.classroom import Classroom
-from grader.review.desk import Desk, Form, NotFound
+from grader.review.pages import Form, NotFound, ReviewPages
 
 _LARGEST_FORM = 2**22
 
@@ -16,7 +16,7 @@ _LARGEST_FORM = 2**22
 class ReviewServer(ThreadingHTTPServer):
     def __init__(self, classroom: Classroom, port: int) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
-        self.desk = Desk(classroom)
+        self.pages = ReviewPages(classroom)
         self.token = secrets.token_urlsafe(24)
         self.one_at_a_time = threading.Lock()
 
@@ -51,17 +51,17 @@ class _Handler(BaseHTTPRequestHandler):
         return None
 
     def _answer(self, page: str, form: Form, save: bool) -> None:
-        desk = self.server.desk
+        pages = self.server.pages
         with self.server.one_at_a_time:
             try:
                 if save:
-                    self._send(HTTPStatus.SEE_OTHER, "", Location=desk.save(page, form))
+                    self._send(HTTPStatus.SEE_OTHER, "", Location=pages.save(page, form))
                 else:
-                    self._send(HTTPStatus.OK, desk.show(page, form))
+                    self._send(HTTPStatus.OK, pages.show(page, form))
             except NotFound:
                 self.send_error(HTTPStatus.NOT_FOUND)
             except (GraderError, OSError) as error:
-                self._send(HTTPStatus.BAD_REQUEST, desk.problem(error))
+                self._send(HTTPStatus.BAD_REQUEST, pages.problem(error))
 
     def _send(self, status: HTTPStatus, html: str, **headers: str) -> None:
         body = html.encode("utf-8", "replace")

@@ -15,14 +15,14 @@ from grader.i18n import Message, say
 from grader.score import abc_summary
 from grader.score.draws import from_verdict
 from grader.score.judgement import Judgement
-from grader.verdict import Target, judge_draws, ks_distance
+from grader.verdict import TargetTable, judge_draws, ks_distance
 
 
 @dataclass(frozen=True)
 class _Implied:
-    target: Target | None
+    target: TargetTable | None
     reading: Message
-    mistakes: dict[str, Callable[[], Target]] = field(default_factory=dict)
+    mistakes: dict[str, Callable[[], TargetTable]] = field(default_factory=dict)
 
 
 def judge_abc(name: str, question: AbcQuestion, run: Run, assignment: Assignment) -> Judgement:

@@ -4,10 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from grader.answers.values import Floats, Function
+from grader.answers.values import Function
+from grader.arrays import Floats
 from grader.assignment.key import AbcTrials, Key
 from grader.execute.job import Probe
-from grader.verdict import Target, weighted_target
+from grader.verdict import TargetTable, weighted_target
 
 FEWEST_ACCEPTED = 30
 
@@ -45,7 +46,7 @@ def recognise(summary: Function, trials: AbcTrials) -> tuple[str, float] | None:
 
 def simulated_target(
     summary: Function, tolerance: float, key: Key, name: str, parameters: tuple[str, ...]
-) -> Target | None:
+) -> TargetTable | None:
     """The ABC posterior from the simulations that were probed; None if too few are accepted."""
     simulations = key.abc_simulations(name)
     simulated = summary.values[len(key.abc_trials(name).sets) :, 0][: len(simulations.sets)]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.answers.unreadable import UnreadableAnswer
-from grader.answers.values import Floats, Function, Value
+from grader.answers.values import Function, Value
+from grader.arrays import Floats
 from grader.assignment.assignment import Assignment
 from grader.assignment.questions import FunctionQuestion
 from grader.i18n import Message, say

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from grader.execute.run import Run
+from grader.notebook.cells import Notebook
+from grader.records import SubmissionRecord
 from grader.score.judgement import Judgement
-from grader.score.records import SubmissionRecord
-from grader.submissions.submission import Notebook
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from grader.assignment.questions import (
 from grader.execute.job import Probe
 from grader.execute.run import Run
 from grader.i18n import say
+from grader.notebook.cells import Notebook
 from grader.score.abc import judge_abc
 from grader.score.abc_summary import summary_probe
 from grader.score.draws import judge_chain, judge_statistic
@@ -25,7 +26,6 @@ from grader.score.judgement import Judgement
 from grader.score.missing import blamed_cell, judge_missing
 from grader.score.numbers import judge_numbers
 from grader.score.written import collect_written
-from grader.submissions.submission import Notebook
 
 _SYMPTOMS = ("shifted", "too-wide", "too-narrow", "wrong-dependence", "not-converged", "stuck")
 """Findings that describe draws, and leave open why they came out so."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.i18n import Message
 from grader.verdict import SummaryVerdict, Verdict
 

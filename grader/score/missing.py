@@ -14,8 +14,8 @@ from grader.assignment.questions import (
 )
 from grader.execute.run import CellError, Run, Variable
 from grader.i18n import Message, say
+from grader.notebook.cells import Notebook
 from grader.score.judgement import Judgement
-from grader.submissions.submission import Notebook
 
 MAX_CANDIDATES = 8
 _FEWEST_DRAWS = 100

@@ -57,8 +57,8 @@ def generic(id: str) -> GenericMistake:
     return _OF_FORMULAS.get(id) or GENERIC_MISTAKES[id]
 
 
-def describe(assignment: Assignment, id: str, lang: str) -> Section:
+def describe(assignment: Assignment, id: str, locale: str) -> Section:
     """The title of a mistake and the advice for it: the assignment's own, or else ours."""
-    if own := assignment.sheet(lang).mistakes.get(id):
+    if own := assignment.sheet(locale).mistakes.get(id):
         return own
-    return Section(generic(id).title.text(lang), generic(id).hint.text(lang))
+    return Section(generic(id).title.text(locale), generic(id).hint.text(locale))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.answers.numbers import read_numbers
-from grader.answers.values import Floats, Value
+from grader.answers.values import Value
+from grader.arrays import Floats
 from grader.assignment.assignment import Assignment
 from grader.assignment.questions import NumberQuestion
 from grader.i18n import Message, say

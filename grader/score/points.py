@@ -3,13 +3,13 @@
 from grader.assignment.assignment import Assignment
 from grader.assignment.definition import Rubric
 from grader.execute.run import Run
+from grader.records import QuestionRecord, SubmissionRecord
 from grader.score.judgement import Judgement
 from grader.score.missing import candidates
-from grader.score.records import QuestionRecord, SubmissionRecord
 
 
 def question_records(
-    assignment: Assignment, judgements: dict[str, Judgement], run: Run, lang: str
+    assignment: Assignment, judgements: dict[str, Judgement], run: Run, locale: str
 ) -> dict[str, QuestionRecord]:
     records = {}
     for name, judgement in judgements.items():
@@ -19,10 +19,10 @@ def question_records(
             status=judgement.status,
             score=None if share is None else round(share * points, 6),
             max_score=points,
-            message=" ".join(finding.text(lang) for finding in judgement.findings),
+            message=" ".join(finding.text(locale) for finding in judgement.findings),
             mistake=judgement.mistake,
             caused_by=judgement.caused_by,
-            flags=tuple(flag.text(lang) for flag in judgement.flags),
+            flags=tuple(flag.text(locale) for flag in judgement.flags),
             candidates=candidates(name, assignment, run) if judgement.status == "missing" else (),
         )
     return records

@@ -1,11 +1,11 @@
 """Collecting a written answer for the instructor to mark."""
 
 from grader.answers.values import Items, Text, Value
-from grader.assignment.markers import written_answers
 from grader.assignment.notebooks import WRITE_HERE
-from grader.i18n import languages, say
+from grader.i18n import locales, say
+from grader.notebook.cells import Notebook
+from grader.notebook.markers import written_answers
 from grader.score.judgement import Judgement, WrittenEvidence
-from grader.submissions.submission import Notebook
 
 
 def collect_written(name: str, value: Value | None, notebook: Notebook) -> Judgement:
@@ -26,8 +26,8 @@ def collect_written(name: str, value: Value | None, notebook: Notebook) -> Judge
 
 
 def _without_prompt(text: str) -> str:
-    for lang in languages():
-        text = text.replace(WRITE_HERE.text(lang), "")
+    for locale in locales():
+        text = text.replace(WRITE_HERE.text(locale), "")
     return text
 
 

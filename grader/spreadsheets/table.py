@@ -56,6 +56,17 @@ class Table:
         keys = [heading_key(heading) for heading in self.header]
         return next((keys.index(key) for key in map(heading_key, headings) if key in keys), None)
 
+    def required_columns(self, *headings: str) -> list[int]:
+        """The column of each heading, in a table that we wrote and someone has edited."""
+        columns = []
+        for heading in headings:
+            if (column := self.column(heading)) is None:
+                raise GraderError(
+                    f"{self.path} has no column {heading!r}. Put it back in the header row."
+                )
+            columns.append(column)
+        return columns
+
     def number(self, row: Row, column: int) -> float | None:
         """None for a blank cell."""
         text = row.cells[column]
@@ -76,8 +87,8 @@ class Table:
         frame = pd.DataFrame({index: self._values(index) for index in range(len(self.header))})
         return frame.set_axis(list(self.header), axis="columns")
 
-    def error(self, row: Row, cause: str) -> GraderError:
-        return GraderError(f"{self.path}, line {row.line}: {cause} Correct it and try again.")
+    def error(self, row: Row, cause: str, fix: str = "Correct it and try again.") -> GraderError:
+        return GraderError(f"{self.path}, line {row.line}: {cause} {fix}")
 
     def _values(self, column: int) -> list[str] | list[float] | list[int]:
         texts = [row.cells[column] for row in self.rows]

@@ -1,16 +1,6 @@
 """From files as they arrive to one `Submission` for each student."""
 
 from grader.submissions.finding import find, read_submission
-from grader.submissions.paths import localise_paths
-from grader.submissions.submission import Cell, Intake, Kernel, Notebook, Submission
+from grader.submissions.submission import Intake, Submission
 
-__all__ = [
-    "Cell",
-    "Intake",
-    "Kernel",
-    "Notebook",
-    "Submission",
-    "find",
-    "localise_paths",
-    "read_submission",
-]
+__all__ = ["Intake", "Submission", "find", "read_submission"]

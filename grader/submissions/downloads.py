@@ -18,7 +18,7 @@ _DATE = re.compile(r"20\d\d_\d\d?")
 
 
 @dataclass(frozen=True)
-class Label:
+class DownloadName:
     id: str
     """Holds the LMS's number, so that it never depends on who else is in the class."""
     name: str
@@ -28,26 +28,26 @@ class Label:
     late: bool = False
 
 
-def label_of(name: str, is_folder: bool, assignment: str) -> Label | None:
+def parse_download_name(name: str, is_folder: bool, assignment: str) -> DownloadName | None:
     return _moodle(name) or (None if is_folder else _canvas(name, assignment))
 
 
-def _moodle(name: str) -> Label | None:
+def _moodle(name: str) -> DownloadName | None:
     if not (found := _MOODLE.fullmatch(name)):
         return None
     student = "_".join(filter(None, found.group("name", "number")))
-    return Label(student, found["name"], found["number"], found["file"] or "")
+    return DownloadName(student, found["name"], found["number"], found["file"] or "")
 
 
-def _canvas(name: str, assignment: str) -> Label | None:
+def _canvas(name: str, assignment: str) -> DownloadName | None:
     if not (found := _CANVAS.fullmatch(name)):
         return None
     file = found["file"] or found["entry"]
     if anonymous := found["anonymous"]:
-        return Label(anonymous, anonymous, None, file, bool(found["anonymous_late"]))
+        return DownloadName(anonymous, anonymous, None, file, bool(found["anonymous_late"]))
     student, number = found.group("name", "number")
     # People number files too: hw_1_101_ana.ipynb, ana_2027_3_15.ipynb.
     is_dated = _DATE.fullmatch(f"{number}_{found['attachment']}")
     if student != student.lower() or is_dated or not names.person(student, assignment):
         return None
-    return Label(f"{student}_{number}", student, number, file, bool(found["late"]))
+    return DownloadName(f"{student}_{number}", student, number, file, bool(found["late"]))

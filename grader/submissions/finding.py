@@ -6,8 +6,8 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.submissions import helpers, ids
-from grader.submissions.handin import Handin, read_handin, submission_of
 from grader.submissions.layout import ClassReader
+from grader.submissions.student_files import StudentFiles, read_student_files, submission_of
 from grader.submissions.submission import Intake, Submission
 from grader.submissions.tree import Tree, entry_at
 from grader.submissions.works import Reader
@@ -52,7 +52,9 @@ def read_submission(
     with closing(Tree(scratch)) as tree:
         reader = Reader(tree, assignment, answer_names)
         if entry.is_container:
-            return read_handin(Handin(name, name, entry.origin, [entry], from_lms=True), reader)
+            return read_student_files(
+                StudentFiles(name, name, entry.origin, [entry], from_lms=True), reader
+            )
         work = reader.work(entry)
         beside = [e for e in reader.contents(entry_at(path.parent)) if e.path != entry.path]
         wanted = helpers.used_by(work, beside, reader)

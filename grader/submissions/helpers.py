@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from grader.i18n import Message, say
+from grader.notebook.limits import MAX_CODE_BYTES, MB, Unreadable
 from grader.submissions import limits, names
-from grader.submissions.limits import Unreadable
 from grader.submissions.tree import Entry
 from grader.submissions.works import Reader, Work
 from grader.text import caseless
@@ -27,7 +27,7 @@ def used_by(work: Work, neighbours: Iterable[Entry], reader: Reader) -> dict[str
                 wanted.add("__init__.py")
             elif not entry.is_folder:
                 used[path] = entry
-                if reader.holds_code(entry) and entry.size <= limits.MAX_CODE_BYTES:
+                if reader.holds_code(entry) and entry.size <= MAX_CODE_BYTES:
                     wanted |= reader.work(entry).files_named
     return used
 
@@ -56,7 +56,7 @@ def gather(helpers: Mapping[str, Entry], reader: Reader) -> tuple[dict[str, Path
                 "Left out, because helper files are limited to {count:,} files and {size} MB in "
                 "all: {files}.",
                 count=limits.MAX_HELPER_FILES,
-                size=limits.MAX_HELPER_BYTES // limits.MB,
+                size=limits.MAX_HELPER_BYTES // MB,
                 files=names.listed(over),
             )
         )

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.i18n import Message, say
+from grader.notebook.limits import Unreadable
 from grader.submissions import limits, names, nbgrader, owners
-from grader.submissions.handin import Handin, clutter_note, read_handin
-from grader.submissions.limits import Unreadable
 from grader.submissions.loose import read_loose
+from grader.submissions.student_files import StudentFiles, clutter_note, read_student_files
 from grader.submissions.submission import Submission
 from grader.submissions.tree import Entry, entry_at
 from grader.submissions.works import Reader
@@ -70,8 +70,8 @@ class ClassReader:
         self._read_loose(loose, [])
 
     def _read_student(self, folder: Entry) -> None:
-        handin = Handin(folder.title, folder.title, folder.origin, [folder])
-        self.submissions.append(read_handin(handin, self._reader))
+        student = StudentFiles(folder.title, folder.title, folder.origin, [folder])
+        self.submissions.append(read_student_files(student, self._reader))
         if len(owners.people_in(folder, self._reader)) > 1:
             self.notes.append(
                 say(
@@ -106,16 +106,20 @@ class ClassReader:
     def _read_downloads(self, entries: list[Entry]) -> list[Entry]:
         """Read what bears an LMS's label, and return the rest."""
         labels = owners.labels(entries, self._reader)
-        handins: dict[str, Handin] = {}
+        students: dict[str, StudentFiles] = {}
         for entry, label in labels.items():
-            new = Handin(label.id, label.name, entry.origin, lms_id=label.lms_id, from_lms=True)
-            handin = handins.setdefault(label.id, new)
-            handin.marked_late |= label.late
+            new = StudentFiles(
+                label.id, label.name, entry.origin, lms_id=label.lms_id, from_lms=True
+            )
+            student = students.setdefault(label.id, new)
+            student.marked_late |= label.late
             if entry.is_folder and self._reader.contents(entry):
-                handin.entries += self._reader.everything(entry)
+                student.entries += self._reader.everything(entry)
             else:
-                handin.entries.append(replace(entry, name=label.file or entry.name))
-        self.submissions += (read_handin(handin, self._reader) for handin in handins.values())
+                student.entries.append(replace(entry, name=label.file or entry.name))
+        self.submissions += (
+            read_student_files(student, self._reader) for student in students.values()
+        )
         return [entry for entry in entries if entry not in labels]
 
     def _without_clutter(self, entries: list[Entry]) -> list[Entry]:

@@ -1,13 +1,9 @@
 """How much is read of what students hand in, and the refusal of the rest."""
 
-from grader.i18n import Message, say
-
-MB = 2**20
+from grader.notebook.limits import MB
 
 MAX_FILE_BYTES = 100 * MB
 """One file, stored outputs included."""
-MAX_CODE_BYTES = 5 * MB
-MAX_CELLS = 5_000
 MAX_HELPER_BYTES = 100 * MB
 """All the helper files of one submission."""
 MAX_HELPER_FILES = 1_000
@@ -20,22 +16,3 @@ MAX_ARCHIVE_ENTRIES = 200_000
 MAX_EXPANSION = 100
 MAX_SWOLLEN_BYTES = 1_000 * MB
 """In one class, the zipped files that expand more than `MAX_EXPANSION` times."""
-
-
-class Unreadable(Exception):
-    """A file cannot be used. The message says why, and leaves naming the file to the caller."""
-
-    def __init__(self, message: Message) -> None:
-        super().__init__(message.text())
-        self.message = message
-
-
-def too_large(size: int, limit: int) -> Unreadable:
-    return Unreadable(
-        say(
-            "It holds {size:,.1f} MB, and the limit is {limit} MB. Clear the outputs or leave out "
-            "the large data, and hand it in again.",
-            size=size / MB,
-            limit=limit // MB,
-        )
-    )

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from grader.i18n import Message, say
 from grader.submissions import helpers, names
-from grader.submissions.handin import Handin, read_handin, submission_of
+from grader.submissions.student_files import StudentFiles, read_student_files, submission_of
 from grader.submissions.submission import Submission
 from grader.submissions.tree import Entry
 from grader.submissions.works import Reader, Work
@@ -38,16 +38,18 @@ def read_loose(
         used |= {path.split("/")[0] for path in wanted}
         owner_alone = Submission(work.entry.title, work.entry.title, "", None)
         submissions.append(submission_of(work, wanted, reader, owner_alone, []))
-    others: dict[str, Handin] = {}
+    others: dict[str, StudentFiles] = {}
     unused = []
     for entry in (entry for entry in rest if entry.name not in used):
         is_own_folder = entry.is_container and not names.is_support_folder(entry.title)
         if not owners[entry] and (is_own_folder or _is_all_handed_in(entry, reader)):
-            handin = others.setdefault(entry.title, Handin(entry.title, entry.title, entry.origin))
-            handin.entries.append(entry)
+            student = others.setdefault(
+                entry.title, StudentFiles(entry.title, entry.title, entry.origin)
+            )
+            student.entries.append(entry)
         else:
             unused.append(entry)
-    submissions += (read_handin(handin, reader) for handin in others.values())
+    submissions += (read_student_files(student, reader) for student in others.values())
     return submissions, list(_notes([e for e in rest if e.name in used], unused, reader))
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from posixpath import dirname, join
 
 from grader.i18n import Message, say
+from grader.notebook.limits import Unreadable
 from grader.submissions import names
-from grader.submissions.limits import Unreadable
 from grader.submissions.tree import Entry, Tree
 from grader.submissions.works import Reader
 from grader.text import decode, words

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from grader.notebook.limits import Unreadable
 from grader.submissions import limits, names, nbgrader
-from grader.submissions.downloads import Label, label_of
-from grader.submissions.limits import Unreadable
+from grader.submissions.downloads import DownloadName, parse_download_name
 from grader.submissions.tree import Entry
 from grader.submissions.works import Reader
 
@@ -44,10 +44,12 @@ def students_among(paths: list[Entry], reader: Reader) -> set[Entry]:
     }
 
 
-def labels(entries: list[Entry], reader: Reader) -> dict[Entry, Label]:
+def labels(entries: list[Entry], reader: Reader) -> dict[Entry, DownloadName]:
     """The entries that an LMS named. None, if only data files look so, as `run_1_500_a.csv`."""
     found = {
-        e: label for e in entries if (label := label_of(e.name, e.is_folder, reader.assignment))
+        e: label
+        for e in entries
+        if (label := parse_download_name(e.name, e.is_folder, reader.assignment))
     }
     is_download = any(
         e.is_container or reader.holds_code(e) or names.is_ungradable_work(e.name) for e in found

@@ -3,34 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
 
 from grader.i18n import Message
-
-Kernel = Literal["python", "r"]
-
-
-@dataclass(frozen=True)
-class Cell:
-    kind: Literal["code", "markdown"]
-    source: str
-    line: int | None = field(default=None, compare=False)
-    """Where the cell begins in a script or an R Markdown file."""
-    keeps_figure: bool = field(default=False, compare=False)
-    """A script's statement, after which the next may draw on the same figure."""
-
-
-@dataclass(frozen=True)
-class Notebook:
-    """Source only: stored outputs are dropped on reading, because they prove nothing."""
-
-    kernel: Kernel
-    cells: tuple[Cell, ...]
-
-    @property
-    def code(self) -> list[str]:
-        """The source of each code cell."""
-        return [cell.source for cell in self.cells if cell.kind == "code"]
+from grader.notebook.cells import Notebook
 
 
 @dataclass(frozen=True)

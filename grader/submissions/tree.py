@@ -21,8 +21,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from grader.errors import GraderError
 from grader.i18n import Message, say
+from grader.notebook.limits import MB, Unreadable, too_large
 from grader.submissions import limits, names
-from grader.submissions.limits import Unreadable
 from grader.text import decode
 
 _OPEN_ARCHIVES = 8
@@ -95,7 +95,7 @@ class Tree:
     def read(self, entry: Entry, size: int | None = None) -> bytes:
         """A file's content, or its first `size` bytes."""
         if size is None and entry.size > limits.MAX_FILE_BYTES:
-            raise limits.too_large(entry.size, limits.MAX_FILE_BYTES)
+            raise too_large(entry.size, limits.MAX_FILE_BYTES)
         # Never unbounded: an archive may understate what a member expands to.
         size = size or entry.size + 1
         with _reading(), self._open(entry, size) as file:
@@ -130,7 +130,7 @@ class Tree:
                         "It expands more than {ratio} times, and no more than {limit:,} MB of such "
                         "files are opened for one class.",
                         ratio=limits.MAX_EXPANSION,
-                        limit=limits.MAX_SWOLLEN_BYTES // limits.MB,
+                        limit=limits.MAX_SWOLLEN_BYTES // MB,
                     )
                 )
             self._swollen_bytes += size
@@ -150,7 +150,7 @@ class Tree:
             )
         # A whole class's zip may be large, but it does not shrink when it is zipped again.
         if entry.member and entry.size > max(limits.MAX_FILE_BYTES, 2 * entry.member.compress_size):
-            raise limits.too_large(entry.size, limits.MAX_FILE_BYTES)
+            raise too_large(entry.size, limits.MAX_FILE_BYTES)
         members = self._archive(self.on_disk(entry)).infolist()
         if len(members) > limits.MAX_ARCHIVE_ENTRIES:
             raise Unreadable(

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.i18n import Message
-from grader.submissions import code, limits, names
-from grader.submissions.formats.reading import looks_like_a_notebook, read_notebook
-from grader.submissions.limits import Unreadable
-from grader.submissions.submission import Notebook
+from grader.notebook import code
+from grader.notebook.cells import Notebook
+from grader.notebook.limits import MAX_CODE_BYTES, Unreadable
+from grader.notebook.reading import looks_like_a_notebook, read_notebook
+from grader.submissions import names
 from grader.submissions.tree import Entry, Tree
 
 _MAY_HIDE_A_NOTEBOOK = ("", ".txt", ".json", ".bin", ".ipnyb", ".ipyn", ".ipybn")
@@ -87,7 +88,7 @@ class Reader:
         return self._works[entry]
 
     def answers_in(self, script: Entry) -> set[str]:
-        return self.work(script).answers if script.size <= limits.MAX_CODE_BYTES else set()
+        return self.work(script).answers if script.size <= MAX_CODE_BYTES else set()
 
     def everything(self, entry: Entry) -> list[Entry]:
         """What a folder or zip holds. Nothing, if it cannot be opened."""

@@ -20,7 +20,7 @@ from grader.score.judgement import Judgement
 from grader.variation.typed_data import with_copies_replaced, with_typed_data_replaced
 from grader.verdict import SummaryVerdict, Verdict, judge_draws, ks_distance
 
-GENERATOR = "hidden_data"
+HIDDEN_DATA = "hidden_data"
 DID_NOT_MOVE = "did-not-move"
 LEAST_MOVE = 0.15
 """In KS distance: three times the error that a passing chain may have."""

@@ -1,5 +1,7 @@
-"""An assignment set on data that its `model.py` generates."""
+"""An assignment set on data that its `model.py` generates, such as each student's own."""
 
+import hashlib
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +11,15 @@ from grader.assignment.bundled import DEFINITION
 from grader.assignment.folder_key import FolderKey
 from grader.assignment.sources import DrawsFile
 from grader.errors import GraderError
+from grader.i18n import DEFAULT_LOCALE, locales, say
+from grader.notebook.cells import Notebook
+from grader.text import caseless
+from grader.variation.secret import Secret
+
+STUDENT_DATA = "student_data"
+
+_STAMP = re.compile(r"<!-- own data: (\w+) -->")
+_YOUR_OWN = say("**Your data are your own.** Every student has other data, and so other answers.")
 
 
 def generates(assignment: Assignment, generator: str) -> bool:
@@ -34,3 +45,24 @@ def on_other_data(assignment: Assignment, generator: str, rng: np.random.Generat
     with key.model.blamed(f"{generator}()"):
         data = key.data.replaced(generated)
     return replace(assignment, files=data.files, key=key.for_data(data))
+
+
+def for_student(assignment: Assignment, id: str, secret: Secret) -> Assignment:
+    """Nothing of it is kept here, so that memory does not grow with the class."""
+    own = on_other_data(assignment, STUDENT_DATA, secret.rng(f"student {caseless(id.strip())}"))
+    stamp = f"<!-- own data: {stamp_of(own)} -->"
+    sheets = {}
+    for locale, sheet in own.sheets.items():
+        notice = _YOUR_OWN.text(locale if locale in locales() else DEFAULT_LOCALE)
+        sheets[locale] = replace(sheet, story=f"{sheet.story}\n\n{notice}\n\n{stamp}")
+    return replace(own, sheets=sheets)
+
+
+def stamp_of(assignment: Assignment) -> str:
+    return hashlib.sha256(b"".join(assignment.files.values())).hexdigest()[:10]
+
+
+def stamp_in(notebook: Notebook | None) -> str | None:
+    """Of the data that its starter came with. Students can edit it, so it only ever warns."""
+    cells = notebook.cells if notebook else ()
+    return next((found[1] for cell in cells if (found := _STAMP.search(cell.source))), None)

@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.i18n import Message, say
 from grader.submissions.submission import Submission
 from grader.text import caseless
-from grader.variation.own_data import for_student, stamp_in, stamp_of
+from grader.variation.other_data import for_student, stamp_in, stamp_of
 from grader.variation.secret import read_secret
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from grader.assignment.data import Data
-from grader.submissions.submission import Notebook
+from grader.notebook.cells import Notebook
 
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _FEWEST_VALUES = 3
@@ -47,12 +47,12 @@ def _swapped(code: str, old: Sequence[float], new: Sequence[float]) -> str:
     if count < _FEWEST_VALUES or sorted(new) == wanted:
         return code
     numbers = [float(number[0]) for number in found]
-    # A running count of strangers keeps this linear in the length of the code.
+    # A running count of the other numbers keeps this linear in the length of the code.
     known = set(old)
-    strangers = np.cumsum([0, *(number not in known for number in numbers)])
+    others = np.cumsum([0, *(number not in known for number in numbers)])
     pieces, done, start = [], 0, 0
     while (end := start + count) <= len(found):
-        if strangers[end] == strangers[start] and sorted(numbers[start:end]) == wanted:
+        if others[end] == others[start] and sorted(numbers[start:end]) == wanted:
             gaps = [code[found[i].end() : found[i + 1].start()] for i in range(start, end - 1)]
             pieces += [code[done : found[start].start()], _joined(new, gaps)]
             done, start = found[end - 1].end(), end

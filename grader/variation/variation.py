@@ -6,9 +6,8 @@ from typing import Self
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.prepare import prepare
-from grader.variation import hidden_data
-from grader.variation.other_data import on_other_data
-from grader.variation.own_data import for_student
+from grader.variation.hidden_data import HIDDEN_DATA
+from grader.variation.other_data import for_student, on_other_data
 from grader.variation.secret import Secret, read_secret
 
 
@@ -25,7 +24,7 @@ class Variation:
         if not rerun:
             return cls(secret)
         rng = (secret or Secret(assignment.name)).rng("hidden")
-        hidden = on_other_data(assignment, hidden_data.GENERATOR, rng)
+        hidden = on_other_data(assignment, HIDDEN_DATA, rng)
         prepare(hidden)
         return cls(secret, hidden)
 

@@ -2,7 +2,6 @@
 
 from grader.verdict.convert import as_target, weighted_target
 from grader.verdict.judge import ENOUGH_ESS, judge_draws
-from grader.verdict.margin import Margin
 from grader.verdict.mistakes import GENERIC_MISTAKES, GenericMistake
 from grader.verdict.results import (
     DependenceEvidence,
@@ -13,7 +12,7 @@ from grader.verdict.results import (
     Verdict,
 )
 from grader.verdict.summaries import judge_summary
-from grader.verdict.target import Target, ks_distance
+from grader.verdict.target import Margin, TargetTable, ks_distance
 from grader.verdict.words import explain
 
 __all__ = [
@@ -26,7 +25,7 @@ __all__ = [
     "ParameterEvidence",
     "Statistic",
     "SummaryVerdict",
-    "Target",
+    "TargetTable",
     "Verdict",
     "as_target",
     "explain",

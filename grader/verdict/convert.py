@@ -1,4 +1,4 @@
-"""Turning what users have into a `Target`."""
+"""Turning what users have into a `TargetTable`."""
 
 import re
 from collections.abc import Sequence
@@ -12,13 +12,14 @@ from grader.answers import labels
 from grader.answers.draws import read_draws
 from grader.answers.python import to_value
 from grader.answers.unreadable import UnreadableAnswer
-from grader.answers.values import Array, Floats, Items, Record, Value
+from grader.answers.values import Array, Fields, Items, Value
+from grader.arrays import Floats
 from grader.errors import GraderError
 from grader.verdict import tabulate
 from grader.verdict.layout import untangle
 from grader.verdict.measure import measure
 from grader.verdict.order import distinct_draws
-from grader.verdict.target import Target
+from grader.verdict.target import TargetTable
 
 JOINT_DRAWS = 20_000
 LEAST_REFERENCE_DRAWS = 100
@@ -27,12 +28,12 @@ _INDEX = re.compile(
 )
 
 
-def as_target(obj: Any, names: Sequence[str] | None = None) -> Target:
+def as_target(obj: Any, names: Sequence[str] | None = None) -> TargetTable:
     """From a SciPy distribution, reference draws or a target from `reference`.
 
     `names` picks and orders the parameters by label, or else names them by position.
     """
-    if isinstance(obj, Target):
+    if isinstance(obj, TargetTable):
         target = obj
     elif hasattr(obj, "marginals"):
         target = _from_marginals(obj)
@@ -41,7 +42,7 @@ def as_target(obj: Any, names: Sequence[str] | None = None) -> Target:
     elif hasattr(obj, "support") and hasattr(obj, "cdf"):
         if getattr(obj, "shapes", None):
             raise GraderError(f"The target needs its parameters: write `{obj.name}({obj.shapes})`.")
-        target = Target(("x",), (tabulate.from_distribution(obj),), labelled=False)
+        target = TargetTable(("x",), (tabulate.from_distribution(obj),), labelled=False)
     elif hasattr(obj, "rvs"):  # any other multivariate SciPy distribution
         target = _from_draws(to_value(obj.rvs(100_000, random_state=0)), None)
     else:
@@ -49,24 +50,24 @@ def as_target(obj: Any, names: Sequence[str] | None = None) -> Target:
     return target if names is None else _named(target, tuple(names))
 
 
-def weighted_target(values: ArrayLike, weights: ArrayLike, names: Sequence[str]) -> Target:
+def weighted_target(values: ArrayLike, weights: ArrayLike, names: Sequence[str]) -> TargetTable:
     """From independent draws of one parameter, with importance weights."""
     w = np.asarray(weights, dtype=float)
     margin = tabulate.from_draws(np.asarray(values, dtype=float).ravel()[w > 0], w[w > 0])
-    return Target(tuple(names), (replace(margin, ess=float(w.sum() ** 2 / (w @ w))),))
+    return TargetTable(tuple(names), (replace(margin, ess=float(w.sum() ** 2 / (w @ w))),))
 
 
-def _from_marginals(obj: Any) -> Target:
+def _from_marginals(obj: Any) -> TargetTable:
     margins = tuple(map(tabulate.from_distribution, obj.marginals.values()))
     if len(margins) == 1:
-        return Target(tuple(obj.marginals), margins)
+        return TargetTable(tuple(obj.marginals), margins)
     draws = np.asarray(obj.sample(JOINT_DRAWS, np.random.default_rng(0)), dtype=float)
-    return Target(tuple(obj.marginals), margins, draws, JOINT_DRAWS)
+    return TargetTable(tuple(obj.marginals), margins, draws, JOINT_DRAWS)
 
 
-def _from_normal(mean: Floats, covariance: Floats) -> Target:
+def _from_normal(mean: Floats, covariance: Floats) -> TargetTable:
     margins = tuple(map(tabulate.normal, mean, np.sqrt(np.diag(covariance))))
-    target = Target(_made_up_names(len(mean)), margins, labelled=False)
+    target = TargetTable(_made_up_names(len(mean)), margins, labelled=False)
     if len(mean) == 1:
         return target
     sd = np.sqrt(np.diag(covariance))
@@ -76,7 +77,7 @@ def _from_normal(mean: Floats, covariance: Floats) -> Target:
     return replace(target, draws=mean + sd * z, draws_ess=JOINT_DRAWS)
 
 
-def _from_draws(value: Value, names: tuple[str, ...] | None) -> Target:
+def _from_draws(value: Value, names: tuple[str, ...] | None) -> TargetTable:
     labelled = True
     if names is None:
         names, labelled = _own_names(value)
@@ -97,19 +98,19 @@ def _from_draws(value: Value, names: tuple[str, ...] | None) -> Target:
         )
     margins = tuple(map(tabulate.from_draws, draws.T))
     sizes = [
-        _reference_ess(chains, i, Target((names[i],), (margin,)))
+        _reference_ess(chains, i, TargetTable((names[i],), (margin,)))
         for i, margin in enumerate(margins)
     ]
     margins = tuple(replace(m, ess=ess) for m, ess in zip(margins, sizes, strict=True))
     if len(names) == 1:
-        return Target(names, margins, labelled=labelled)
+        return TargetTable(names, margins, labelled=labelled)
     if len(draws) > JOINT_DRAWS:
         draws = np.random.default_rng(0).choice(draws, JOINT_DRAWS, replace=False)
     ess = 1 / (1 / min(sizes) + 1 / len(draws) - 1 / sum(map(len, chains)))
-    return Target(names, margins, draws, ess, labelled)
+    return TargetTable(names, margins, draws, ess, labelled)
 
 
-def _reference_ess(chains: Sequence[Floats], column: int, target: Target) -> float:
+def _reference_ess(chains: Sequence[Floats], column: int, target: TargetTable) -> float:
     found = measure(untangle([chain[:, [column]] for chain in chains]).chains, target)
     summary = found.columns[0]
     return min(summary.ess if found.in_sequence else np.inf, distinct_draws(summary.tally))
@@ -127,9 +128,9 @@ def _own_names(value: Value) -> tuple[tuple[str, ...], bool]:
             if axes:
                 return _made_up_names(values.shape[axes.index("parameter")]), False
             return _made_up_names(values.shape[-1] if values.ndim > 2 else min(values.shape)), False
-        case Record(fields) if "posterior" in fields:
+        case Fields(fields) if "posterior" in fields:
             return _own_names(fields["posterior"])
-        case Record(fields):
+        case Fields(fields):
             return tuple(key for key in fields if not _INDEX.fullmatch(key)), True
         case Items(items) if items:
             return _own_names(items[0])
@@ -140,7 +141,7 @@ def _made_up_names(count: int) -> tuple[str, ...]:
     return ("x",) if count == 1 else tuple(f"x{i + 1}" for i in range(count))
 
 
-def _named(target: Target, names: tuple[str, ...]) -> Target:
+def _named(target: TargetTable, names: tuple[str, ...]) -> TargetTable:
     if target.labelled and names == target.names:
         return target
     found = labels.match(names, target.names) if target.labelled else {}
@@ -155,5 +156,5 @@ def _named(target: Target, names: tuple[str, ...]) -> Target:
     columns = [found[name] for name in names]
     margins = tuple(target.margins[i] for i in columns)
     if len(names) == 1:
-        return Target(names, margins)
-    return Target(names, margins, target.draws[:, columns], target.draws_ess)
+        return TargetTable(names, margins)
+    return TargetTable(names, margins, target.draws[:, columns], target.draws_ess)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.i18n import Message, say
 from grader.verdict.measure import Column, Measures
 from grader.verdict.order import distinct_draws
-from grader.verdict.target import Target
+from grader.verdict.target import TargetTable
 
 _TOLERATED_OUTSIDE = 0.001
 _LONG_ENOUGH = 200  # draws, to say where a chain does not go
@@ -22,7 +22,7 @@ class Defect:
     parameter: int
 
 
-def not_finite(chains: Sequence[Floats], target: Target) -> Defect | None:
+def not_finite(chains: Sequence[Floats], target: TargetTable) -> Defect | None:
     count = sum(np.count_nonzero(~np.isfinite(chain).all(axis=1)) for chain in chains)
     if not count:
         return None
@@ -41,7 +41,7 @@ def not_finite(chains: Sequence[Floats], target: Target) -> Defect | None:
 
 
 def find(
-    chains: Sequence[Floats], measures: Measures, target: Target, independent: bool
+    chains: Sequence[Floats], measures: Measures, target: TargetTable, independent: bool
 ) -> Defect | None:
     """Of finite draws."""
     return (
@@ -52,7 +52,7 @@ def find(
 
 
 def _stuck(
-    chains: Sequence[Floats], measures: Measures, target: Target, independent: bool
+    chains: Sequence[Floats], measures: Measures, target: TargetTable, independent: bool
 ) -> Defect | None:
     for i, (name, column) in enumerate(zip(target.names, measures.columns, strict=True)):
         tally = column.tally
@@ -88,7 +88,7 @@ def _stuck(
 
 
 def _outside_support(
-    chains: Sequence[Floats], measures: Measures, target: Target, independent: bool
+    chains: Sequence[Floats], measures: Measures, target: TargetTable, independent: bool
 ) -> Defect | None:
     starts = np.cumsum([len(chain) for chain in chains])[:-1]
     for i, (name, column) in enumerate(zip(target.names, measures.columns, strict=True)):
@@ -113,7 +113,7 @@ def _outside_support(
     return None
 
 
-def _astray(measures: Measures, target: Target) -> Defect | None:
+def _astray(measures: Measures, target: TargetTable) -> Defect | None:
     """A chain that drifts far from the target has too small an effective size for any test."""
     for i, (name, column) in enumerate(zip(target.names, measures.columns, strict=True)):
         tally = column.tally

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.verdict.ess import Averages, average, block_length, effective_sizes
-from grader.verdict.features import CLIP, polynomials
-from grader.verdict.margin import Margin
-from grader.verdict.target import Target
+from grader.verdict.tally import CLIP, polynomials
+from grader.verdict.target import Margin, TargetTable
 
 _SCORES = np.linspace(-2.5, 2.5, 11)
 _RIDGE = 1e-6  # keeps a parameter that is a function of the others from dividing by zero
@@ -46,7 +45,9 @@ class _Map:
         return _scores(self.whitening @ (scores - self.centre), self.rescoring)
 
 
-def joint_features(draws: Floats, target: Target, grids: tuple[tuple[float, float], ...]) -> Joint:
+def joint_features(
+    draws: Floats, target: TargetTable, grids: tuple[tuple[float, float], ...]
+) -> Joint:
     """`grids` has each parameter's rounding: the spacing, or 0, and one point of the grid."""
     to_residuals, expected, reference = _calibration(target, grids)
     scores = _scores(draws.T, to_residuals.scoring)
@@ -67,7 +68,7 @@ def joint_features(draws: Floats, target: Target, grids: tuple[tuple[float, floa
 
 @lru_cache(maxsize=16)
 def _calibration(
-    target: Target, grids: tuple[tuple[float, float], ...]
+    target: TargetTable, grids: tuple[tuple[float, float], ...]
 ) -> tuple[_Map, Floats, Averages]:
     # Rounding thickens a thin ridge, so the target's draws are rounded as the student's were.
     columns = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 
 MAX_BLOCKS = 2048
 

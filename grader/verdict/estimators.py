@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.answers.values import Floats
-from grader.verdict.margin import Margin
+from grader.arrays import Floats
 from grader.verdict.results import Statistic, Verdict
+from grader.verdict.target import Margin
 
 _BURN_INS = (50, 100, 200, 250, 300, 500, 1000, 1500, 2000, 2500, 3000, 5000, 10_000, 20_000)
 _BURN_IN_SHARES = (0.05, 0.1, 0.2, 0.25, 0.3, 1 / 3, 0.5)
@@ -158,6 +158,6 @@ def _kernel_mode(x: Floats, factor: float) -> float:
         return float(first)
     edges = np.linspace(max(low, first - 20 * spread), min(high, third + 20 * spread), 2049)
     width = min(factor * spread * len(x) ** -0.2 / (edges[1] - edges[0]), 250)
-    kernel = np.exp(-((np.arange(-int(4 * width), int(4 * width) + 1) / width) ** 2) / 2)
-    top = np.argmax(np.convolve(np.diff(np.searchsorted(x, edges)), kernel, mode="same"))
+    language = np.exp(-((np.arange(-int(4 * width), int(4 * width) + 1) / width) ** 2) / 2)
+    top = np.argmax(np.convolve(np.diff(np.searchsorted(x, edges)), language, mode="same"))
     return float(edges[top] + edges[top + 1]) / 2

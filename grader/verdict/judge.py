@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.verdict import defects, diagnosis, tuning
 from grader.verdict.layout import Layout, untangle
 from grader.verdict.results import Verdict
-from grader.verdict.target import Target
-from grader.verdict.trial import Trial, attempt
+from grader.verdict.rule import Comparison, compare_with
+from grader.verdict.target import TargetTable
 
 ENOUGH_ESS = 2000
 """What `inconclusive` asks for: right draws of this effective size all but always pass."""
@@ -20,14 +20,14 @@ _HARMLESS_START = 0.02
 
 def judge_draws(
     chains: Sequence[Floats],
-    target: Target,
+    target: TargetTable,
     *,
     burn_in: int = 0,
     independent: bool = False,
     markov: bool = False,
     likelihood_free: bool = False,
-    mistakes: Mapping[str, Callable[[], Target]] | None = None,
-    prior: Callable[[], Target] | None = None,
+    mistakes: Mapping[str, Callable[[], TargetTable]] | None = None,
+    prior: Callable[[], TargetTable] | None = None,
 ) -> Verdict:
     """Judge (draws, parameters) chains, each in sampling order unless `independent`.
 
@@ -42,87 +42,91 @@ def judge_draws(
     # Squares of the largest numbers would overflow, and any target is left far behind by here.
     chains = tuple(np.clip(chain, -1e150, 1e150) for chain in chains)
     layout = Layout(chains) if independent else untangle(chains)
-    trial = _after_burn_in(layout.chains, target, burn_in, independent)
+    comparison = _after_burn_in(layout.chains, target, burn_in, independent)
 
-    settled = _after_transient(trial)
-    if settled and _stands_for(settled, trial):
-        trial, settled = settled, None
+    settled = _after_transient(comparison)
+    if settled and _stands_for(settled, comparison):
+        comparison, settled = settled, None
 
-    verdict = _verdict(trial, layout, markov)
-    if trial.passes:
+    verdict = _verdict(comparison, layout, markov)
+    if comparison.passes:
         return verdict
     listed = {**({"prior-for-posterior": prior} if prior else {}), **(mistakes or {})}
-    finding = diagnosis.diagnose(trial, settled, listed)
+    finding = diagnosis.diagnose(comparison, settled, listed)
     verdict = replace(verdict, mistake=finding.mistake, notes=finding.notes)
-    inconclusive = trial.status == "inconclusive"
+    inconclusive = comparison.status == "inconclusive"
     if inconclusive:
-        rest = settled if settled and finding.mistake == "burn-in-left-in" else trial
+        rest = settled if settled and finding.mistake == "burn-in-left-in" else comparison
         verdict = replace(verdict, more_iterations=0 if rest.passes else _more_iterations(rest))
     untuned = finding.mistake == "stuck" or (inconclusive and not finding.mistake)
-    if untuned and not likelihood_free and (advice := tuning.advise(trial)):
+    if untuned and not likelihood_free and (advice := tuning.advise(comparison)):
         mistake = finding.mistake or advice.mistake
         verdict = replace(verdict, mistake=mistake, step_factor=advice.factor)
     return verdict
 
 
 def _after_burn_in(
-    chains: tuple[Floats, ...], target: Target, burn_in: int, independent: bool
-) -> Trial:
+    chains: tuple[Floats, ...], target: TargetTable, burn_in: int, independent: bool
+) -> Comparison:
     """The student may have dropped the burn-in already, and must lose nothing by it."""
     longest = max(map(len, chains))
     if not burn_in or longest < burn_in + 20:
-        return attempt(chains, target, independent=independent)
-    trial = attempt(chains, target, burn_in, independent=independent)
-    if trial.status == "inconclusive" and burn_in > longest / 20:
-        whole = attempt(chains, target, independent=independent)
-        return whole if whole.passes else trial
-    return trial
+        return compare_with(chains, target, independent=independent)
+    comparison = compare_with(chains, target, burn_in, independent=independent)
+    if comparison.status == "inconclusive" and burn_in > longest / 20:
+        whole = compare_with(chains, target, independent=independent)
+        return whole if whole.passes else comparison
+    return comparison
 
 
-def _after_transient(trial: Trial) -> Trial | None:
-    if trial.passes or not trial.measures.in_sequence:
+def _after_transient(comparison: Comparison) -> Comparison | None:
+    if comparison.passes or not comparison.measures.in_sequence:
         return None
-    start = diagnosis.transient(trial)
-    return trial.without(start) if start else None
+    start = diagnosis.transient(comparison)
+    return comparison.without(start) if start else None
 
 
-def _stands_for(settled: Trial, trial: Trial) -> bool:
+def _stands_for(settled: Comparison, comparison: Comparison) -> bool:
     """A brief transient should not cost a pass, nor should a long one hide a clear error."""
     if settled.passes:
-        return settled.size >= (1 - _HARMLESS_START) * trial.size
+        return settled.size >= (1 - _HARMLESS_START) * comparison.size
     return any(parameter.p_value < 1e-6 for parameter in settled.ruling.parameters)
 
 
-def _verdict(trial: Trial, layout: Layout, markov: bool) -> Verdict:
-    measures, order = trial.measures, trial.measures.trust.order
-    if trial.status != "inconclusive" and np.isinf(measures.trust.to_fail):
+def _verdict(comparison: Comparison, layout: Layout, markov: bool) -> Verdict:
+    measures, order = comparison.measures, comparison.measures.caps.order
+    if comparison.status != "inconclusive" and np.isinf(measures.caps.to_fail):
         order = "kept"
-    if trial.status == "inconclusive" and measures.trust.suspect and trial.ruling.misfit > 3.5:
+    if (
+        comparison.status == "inconclusive"
+        and measures.caps.suspect
+        and comparison.ruling.misfit > 3.5
+    ):
         order = "shuffled"
-    if layout.had_copies or (measures.trust.copies > 1 and not trial.defect):
+    if layout.had_copies or (measures.caps.copies > 1 and not comparison.defect):
         order = "repeated"
-    unordered = not measures.in_sequence and order == "kept" and trial.size >= 200
-    parameters = list(trial.ruling.parameters)
-    if trial.defect:
-        parameters[trial.defect.parameter] = replace(
-            parameters[trial.defect.parameter], status="fail"
+    unordered = not measures.in_sequence and order == "kept" and comparison.size >= 200
+    parameters = list(comparison.ruling.parameters)
+    if comparison.defect:
+        parameters[comparison.defect.parameter] = replace(
+            parameters[comparison.defect.parameter], status="fail"
         )
     return Verdict(
-        trial.status,
-        trial.target,
+        comparison.status,
+        comparison.target,
         layout.chains,
-        trial.burn_in,
+        comparison.burn_in,
         tuple(parameters),
-        trial.ruling.dependence,
-        acceptance_rate=tuning.acceptance_rate(trial),
-        order="ignored" if trial.independent and order == "kept" else order,
+        comparison.ruling.dependence,
+        acceptance_rate=tuning.acceptance_rate(comparison),
+        order="ignored" if comparison.independent and order == "kept" else order,
         walkers=layout.walkers,
         looks_independent=markov and unordered,
     )
 
 
-def _more_iterations(trial: Trial) -> int:
+def _more_iterations(comparison: Comparison) -> int:
     """Rounded up to two digits, which is more than the effective size is known to."""
-    more = trial.size * max(1.0, ENOUGH_ESS / trial.ess - 1)
+    more = comparison.size * max(1.0, ENOUGH_ESS / comparison.ess - 1)
     unit = 10 ** max(0, int(math.log10(more)) - 1)
     return int(math.ceil(more / unit) * unit)

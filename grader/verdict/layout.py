@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.verdict.ess import autocovariance
 
 _WINDOW = 16_384

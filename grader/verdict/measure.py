@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.verdict import order
 from grader.verdict.dependence import Joint, joint_features
 from grader.verdict.ess import Averages, average, lag_one
-from grader.verdict.features import standard_features
-from grader.verdict.margin import Margin
-from grader.verdict.tally import Tally, tally
-from grader.verdict.target import Target
+from grader.verdict.tally import Tally, standard_features, tally
+from grader.verdict.target import Margin, TargetTable
 
 _MOST_UNSEEN = 3.0
 
@@ -36,12 +34,14 @@ class Measures:
     size: int
     columns: tuple[Column, ...]
     joint: Joint | None
-    trust: order.Trust
+    caps: order.EssCaps
     in_sequence: bool
     """The draws show autocorrelation, from which their effective size was estimated."""
 
 
-def measure(chains: Sequence[Floats], target: Target, *, independent: bool = False) -> Measures:
+def measure(
+    chains: Sequence[Floats], target: TargetTable, *, independent: bool = False
+) -> Measures:
     """`chains` are finite, and hold at least one draw. They are laid end to end."""
     draws = np.concatenate(chains)
     size, count = draws.shape
@@ -59,21 +59,21 @@ def measure(chains: Sequence[Floats], target: Target, *, independent: bool = Fal
         for column in columns
     )
     if in_sequence:
-        trust = _least([order.trust_in_sequence(t) for t in tallies])
+        caps = _least([order.caps_in_sequence(t) for t in tallies])
     elif independent:
-        trust = _least([order.trust_as_independent(t) for t in tallies])
+        caps = _least([order.caps_as_independent(t) for t in tallies])
     else:
         pairs = zip(tallies, target.margins, strict=True)
-        trust = _least([order.trust_without_sequence(t, count, m.ess) for t, m in pairs])
+        caps = _least([order.caps_without_sequence(t, count, m.ess) for t, m in pairs])
     if was_sorted and not independent:
-        trust = order.Trust("sorted", min(size, order.UNKNOWN_ESS), order.UNKNOWN_ESS)
+        caps = order.EssCaps("sorted", min(size, order.UNKNOWN_ESS), order.UNKNOWN_ESS)
     if independent or was_sorted:
         columns = [
             replace(column, averages=_full(column.averages, size), ess=size, lag_one=0, unseen=1)
             for column in columns
         ]
         joint = joint and replace(joint, averages=_full(joint.averages, size))
-    return Measures(size, tuple(columns), joint, trust, in_sequence)
+    return Measures(size, tuple(columns), joint, caps, in_sequence)
 
 
 def _column(tally: Tally, margin: Margin) -> Column:
@@ -105,10 +105,10 @@ def _full(averages: Averages, size: int) -> Averages:
     return replace(averages, ess=np.full(len(averages.ess), float(size)))
 
 
-def _least(trusts: list[order.Trust]) -> order.Trust:
+def _least(each: list[order.EssCaps]) -> order.EssCaps:
     return replace(
-        min(trusts, key=lambda trust: trust.to_pass),
-        to_fail=min(trust.to_fail for trust in trusts),
-        suspect=any(trust.suspect for trust in trusts),
-        copies=min(trust.copies for trust in trusts),
+        min(each, key=lambda caps: caps.to_pass),
+        to_fail=min(caps.to_fail for caps in each),
+        suspect=any(caps.suspect for caps in each),
+        copies=min(caps.copies for caps in each),
     )

@@ -19,7 +19,7 @@ _BINS = 24
 
 
 @dataclass(frozen=True)
-class Trust:
+class EssCaps:
     order: Order = "kept"
     to_pass: float = np.inf
     """The largest effective size that may count towards a pass."""
@@ -52,25 +52,25 @@ def distinct_draws(tally: Tally) -> float:
     return tally.size**2 / float(squares.sum())
 
 
-def trust_in_sequence(tally: Tally) -> Trust:
+def caps_in_sequence(tally: Tally) -> EssCaps:
     """For draws whose autocorrelation shows."""
     copies = 1.0
     if not tally.tied and tally.moves > 1.2 * len(tally.values):
         starts = tally.index[np.flatnonzero(np.diff(tally.index, prepend=-1))]
         copies = int(tally.telling[starts].sum()) / max(1, int(tally.telling.sum()))
     most = distinct_draws(tally)
-    return Trust("kept", most, most, copies if copies > 1.2 else 1.0)
+    return EssCaps("kept", most, most, copies if copies > 1.2 else 1.0)
 
 
-def trust_as_independent(tally: Tally) -> Trust:
+def caps_as_independent(tally: Tally) -> EssCaps:
     """For draws that are meant to be independent. They may still be resampled, or a chain."""
     worth = min(distinct_draws(tally), tally.size / _copies(tally))
     if _repeat_share(tally):
-        return Trust("shuffled", worth / 2, min(max(worth / 16, UNKNOWN_ESS), _LEAST_UNEVEN_ESS))
-    return Trust("repeated" if _copies(tally) > 1 else "kept", worth, worth)
+        return EssCaps("shuffled", worth / 2, min(max(worth / 16, UNKNOWN_ESS), _LEAST_UNEVEN_ESS))
+    return EssCaps("repeated" if _copies(tally) > 1 else "kept", worth, worth)
 
 
-def trust_without_sequence(tally: Tally, parameters: int, target_ess: float) -> Trust:
+def caps_without_sequence(tally: Tally, parameters: int, target_ess: float) -> EssCaps:
     """For draws that show no autocorrelation: independent ones, or a shuffled chain."""
     repeats, copies = _repeat_share(tally), _copies(tally)
     if repeats or copies > 1:
@@ -80,14 +80,14 @@ def trust_without_sequence(tally: Tally, parameters: int, target_ess: float) -> 
             # bounds that of a random walk on a normal target, with room to spare.
             time = 1.5 * parameters**2 * (1.5 / (1 - repeats) + 0.4 / repeats**2)
             worth = min(worth, tally.size / copies / time)
-        return Trust("shuffled", max(1.0, worth), UNKNOWN_ESS)
+        return EssCaps("shuffled", max(1.0, worth), UNKNOWN_ESS)
     worth, p_value = _worth_by_unevenness(tally, target_ess)
     # Unevenness may also be the student's error, and untied draws would show a chain's repeats.
     to_fail = max(worth, _LEAST_UNEVEN_ESS) if tally.tied and p_value < 0.05 else np.inf
     return (
-        Trust("shuffled", worth, to_fail)
+        EssCaps("shuffled", worth, to_fail)
         if p_value < 1e-4
-        else Trust(to_fail=to_fail, suspect=to_fail < np.inf)
+        else EssCaps(to_fail=to_fail, suspect=to_fail < np.inf)
     )
 
 

@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.i18n import Message
-from grader.verdict.target import Target
+from grader.verdict.target import TargetTable
 
 Outcome: TypeAlias = Literal["pass", "fail", "inconclusive"]
 Order: TypeAlias = Literal["kept", "ignored", "sorted", "shuffled", "repeated"]
@@ -47,7 +47,7 @@ class DependenceEvidence:
 @dataclass(frozen=True, eq=False, repr=False)
 class Verdict:
     status: Outcome
-    target: Target
+    target: TargetTable
     given: tuple[Floats, ...]
     """The (n, parameters) chains as handed in, burn-in and all; interleaved walkers set apart."""
     burn_in: int = 0
@@ -98,16 +98,6 @@ class Verdict:
             f"Verdict(status={self.status!r}, mistake={self.mistake!r}, draws={self.size}, "
             f"ess={self.ess:.0f}, distance={self.distance:.3f})"
         )
-
-    def __str__(self) -> str:
-        from grader.verdict.words import as_text
-
-        return as_text(self)
-
-    def _repr_html_(self) -> str:
-        from grader.report.inline import verdict_html
-
-        return verdict_html(self)
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,20 @@
 """The rule. Draws fail if they show an error, and pass only if they also rule one out."""
 
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
+from grader.verdict import defects
 from grader.verdict.dependence import Joint
 from grader.verdict.ess import Averages
-from grader.verdict.margin import Margin
-from grader.verdict.measure import Column, Measures
+from grader.verdict.measure import Column, Measures, measure
 from grader.verdict.results import DependenceEvidence, Outcome, ParameterEvidence
-from grader.verdict.target import Target
+from grader.verdict.target import Margin, TargetTable
 
 ALPHA = 0.001
 """The chance of failing right draws, shared among all the tests."""
@@ -55,24 +58,24 @@ class _Sizes:
         return self._with_target(self.own(ess))
 
     def to_fail(self, ess: Floats) -> Floats:
-        trust = self.measures.trust
-        return self._with_target(np.minimum(ess / trust.copies / self.unseen, trust.to_fail))
+        caps = self.measures.caps
+        return self._with_target(np.minimum(ess / caps.copies / self.unseen, caps.to_fail))
 
     def own(self, ess: Floats) -> Floats:
-        return np.minimum(ess / self.measures.trust.copies, self.measures.trust.to_pass)
+        return np.minimum(ess / self.measures.caps.copies, self.measures.caps.to_pass)
 
     def freedom(self) -> float:
         """Student's t allows for the error in the effective size itself."""
-        least = min(column.ess for column in self.measures.columns) / self.measures.trust.copies
+        least = min(column.ess for column in self.measures.columns) / self.measures.caps.copies
         if not self.measures.in_sequence:
-            return max(1.0, min(least, self.measures.trust.to_fail) / 3)
+            return max(1.0, min(least, self.measures.caps.to_fail) / 3)
         return max(1.0, least / 10)
 
     def _with_target(self, ess: Floats) -> Floats:
         return 1 / (1 / ess + 1 / self.target_ess)
 
 
-def decide(measures: Measures, target: Target) -> Ruling:
+def decide(measures: Measures, target: TargetTable) -> Ruling:
     share = (_MARGINS if measures.joint else 1) / (4 * len(target.margins))
     rulings = [
         _margin(name, column, margin, _Sizes(measures, margin.ess, column.unseen), share)
@@ -119,7 +122,7 @@ def _margin(
     low, median, high = column.tally.values[column.tally.positions([0.1587, 0.5, 0.8413])]
     scale = margin.scale or 1.0
     ess = float(sizes.own(np.array(column.ess)))
-    if status == "fail" and np.isinf(sizes.measures.trust.to_fail):
+    if status == "fail" and np.isinf(sizes.measures.caps.to_fail):
         ess = column.ess  # the unevenness that would have capped it is the error itself
     evidence = ParameterEvidence(
         name,
@@ -170,7 +173,7 @@ def _excess(averages: Averages, sizes: _Sizes) -> Floats:
 def _is_plausible(averages: Averages, sizes: _Sizes, doubt: float) -> bool:
     """Draws that were spared a fail by doubt of their effective size cannot pass on that size."""
     errors = _errors(averages, sizes.to_pass(averages.ess))
-    allowed = 3.5 * errors if sizes.measures.trust.suspect else HARMLESS_MEAN + 4 * doubt * errors
+    allowed = 3.5 * errors if sizes.measures.caps.suspect else HARMLESS_MEAN + 4 * doubt * errors
     return bool(np.all(np.abs(averages.mean) <= allowed))
 
 
@@ -184,3 +187,63 @@ def _p_value(excess: float, freedom: float, share: float) -> float:
 
 def _outcome(refuted: bool, proven: bool) -> Outcome:
     return "fail" if refuted else "pass" if proven else "inconclusive"
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    chains: tuple[Floats, ...]
+    """After the burn-in."""
+    burn_in: int
+    target: TargetTable
+    independent: bool
+    measures: Measures
+    ruling: Ruling
+    defect: defects.Defect | None
+
+    @property
+    def status(self) -> Outcome:
+        return "fail" if self.defect else self.ruling.status
+
+    @property
+    def passes(self) -> bool:
+        return self.status == "pass"
+
+    @property
+    def size(self) -> int:
+        return self.measures.size
+
+    @property
+    def ess(self) -> float:
+        return min(parameter.ess for parameter in self.ruling.parameters)
+
+    def against(self, target: TargetTable) -> Comparison:
+        return compare_with(self.chains, target, independent=self.independent)
+
+    def mended(self, change: Callable[[Floats], Floats]) -> Comparison:
+        return compare_with(
+            list(map(change, self.chains)), self.target, independent=self.independent
+        )
+
+    def without(self, start: int) -> Comparison:
+        return compare_with(self.chains, self.target, start, dropped=self.burn_in)
+
+
+def compare_with(
+    chains: Sequence[Floats],
+    target: TargetTable,
+    burn_in: int = 0,
+    *,
+    independent: bool = False,
+    dropped: int = 0,
+) -> Comparison:
+    kept = tuple(chain[burn_in:] for chain in chains if len(chain) > burn_in)
+    measures = measure(kept, target, independent=independent)
+    return Comparison(
+        kept,
+        dropped + burn_in,
+        target,
+        independent,
+        measures,
+        decide(measures, target),
+        defects.find(kept, measures, target, independent),
+    )

@@ -5,16 +5,17 @@ with the reference within their Monte Carlo error.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy.special import ndtri
 
-from grader.answers.values import Floats
-from grader.verdict import estimators, tolerance
-from grader.verdict.answer import Answer
+from grader.arrays import Floats
+from grader.verdict import estimators, tabulate, tolerance
+from grader.verdict.ess import average
 from grader.verdict.results import Statistic, SummaryVerdict, Verdict
-from grader.verdict.slips import slip
-from grader.verdict.target import Target
+from grader.verdict.target import Margin, TargetTable
 
 # In standard errors.
 _FROM_REFERENCE = 5.0
@@ -25,24 +26,98 @@ _FROM_MISTAKE = 3.5
 _ABSURD = 1e150  # larger numbers overflow, and count as infinite
 _LEVELS = (0.9, 0.94, 0.89, 0.95, 0.99, 0.975, 0.98, 0.8, 0.68, 0.5)
 
-Mistakes = Mapping[str, Callable[[], Target | Floats]]
+MistakenSummaries = Mapping[str, Callable[[], TargetTable | Floats]]
+
+
+@dataclass(frozen=True, eq=False)
+class GivenSummary:
+    given: Floats
+    statistic: Statistic
+    parameter: int
+    margin: Margin
+    draws: Verdict | None
+    """None also where they could not be measured."""
+
+    @cached_property
+    def slack(self) -> Floats:
+        return tolerance.rounding(self.given, self.statistic, self.margin)
+
+    @cached_property
+    def subsets(self) -> list[Floats]:
+        return (
+            list(estimators.usual_subsets(self.draws, self.parameter))
+            if self.draws is not None
+            else []
+        )
+
+    @cached_property
+    def own(self) -> Floats | None:
+        if not self.subsets:
+            return None
+        return estimators.estimate(self.statistic, self.subsets[0], self.margin.discrete)
+
+    @cached_property
+    def ess(self) -> float:
+        """Of this very summary, since a chain can be slower in a tail than in the bulk."""
+        if self.draws is None or self.own is None:
+            return np.inf
+        ess = self.draws.parameters[self.parameter].ess
+        if self.draws.order != "kept" or self.statistic.kind == "mode":
+            return ess
+        x = np.concatenate([chain[:, self.parameter] for chain in self.draws.chains])
+        if self.statistic.kind == "mean":
+            rows = x[None] / (x.std() or 1.0)
+        else:
+            cuts = self.own if self.statistic.above is None else [self.statistic.above]
+            rows = np.array([x <= cut for cut in cuts], dtype=float)
+        return min(ess, float(average(rows).ess.min()))
+
+    def is_exact(self) -> bool:
+        return tolerance.is_exact(self.given, self.slack, self.statistic, self.margin)
+
+    def is_own(self) -> bool:
+        return any(self._estimates(x) for x in self.subsets)
+
+    def other_subset(self) -> int:
+        """The size of another subset of the draws of which this is the summary, or 0."""
+        if self.draws is None or self.statistic.kind == "mode":
+            return 0
+        subsets = estimators.other_subsets(self.draws, self.parameter)
+        asked = (self.given, self.slack, self.statistic)
+        likely = (x for x in subsets if estimators.may_be_estimate(*asked, x))
+        return next((len(x) for x in likely if self._estimates(np.sort(x))), 0)
+
+    @cached_property
+    def from_own(self) -> float:
+        if not self.subsets:
+            return np.inf
+        own = tabulate.from_draws(self.subsets[0])
+        return tolerance.departure(self.given, self.slack, self.statistic, own, self.ess)
+
+    def from_margin(self, margin: Margin, ess: float) -> float:
+        return tolerance.departure(self.given, self.slack, self.statistic, margin, ess)
+
+    def _estimates(self, x: Floats) -> bool:
+        if self.statistic.kind == "mode" and self.margin.discrete:
+            return bool(np.sum(x == self.given[0]) == np.sum(x == estimators.commonest(x)))
+        return estimators.is_estimate(self.given, self.slack, self.statistic, x)
 
 
 def judge_summary(
     given: Floats,
     statistic: Statistic,
     parameter: int,
-    target: Target,
+    target: TargetTable,
     draws: Verdict | None,
     *,
     closed_form: bool = False,
-    mistakes: Mistakes | None = None,
+    mistakes: MistakenSummaries | None = None,
 ) -> SummaryVerdict:
     """`closed_form` lets the exact value pass without draws. `mistakes` are built lazily."""
     given = np.sort(np.asarray(given, dtype=float).ravel())
     given = np.where(np.abs(given) > _ABSURD, np.inf, given)
     measured = draws if draws is not None and draws.parameters else None
-    answer = Answer(given, statistic, parameter, target.margins[parameter], measured)
+    answer = GivenSummary(given, statistic, parameter, target.margins[parameter], measured)
     verdict = _evidence(answer, draws)
     if not np.isfinite(given).all():
         return verdict
@@ -60,13 +135,13 @@ def judge_summary(
     else:
         verdict = _of_something_else(answer, verdict, mistakes or {})
     if verdict.status == "fail" and not verdict.instead and not verdict.follows_through:
-        # A slip fits to the last digit, so it outranks a listed mistake that is merely near.
-        return replace(verdict, mistake=slip(answer) or verdict.mistake)
+        # A miscalculation fits to the last digit, so it outranks a mistake that is merely near.
+        return replace(verdict, mistake=_miscalculation(answer) or verdict.mistake)
     return verdict
 
 
 def _of_something_else(
-    answer: Answer, verdict: SummaryVerdict, mistakes: Mistakes
+    answer: GivenSummary, verdict: SummaryVerdict, mistakes: MistakenSummaries
 ) -> SummaryVerdict:
     """For an answer that is neither exact nor the stated summary of the draws as handed in."""
     confusions = (pair for pair in _confusions(answer) if pair[1].is_exact() or pair[1].is_own())
@@ -88,7 +163,7 @@ def _of_something_else(
     return _of_draws(answer, verdict, answer.ess / 2) if departure <= _FROM_OWN else verdict
 
 
-def _evidence(answer: Answer, draws: Verdict | None) -> SummaryVerdict:
+def _evidence(answer: GivenSummary, draws: Verdict | None) -> SummaryVerdict:
     """A fail, with the numbers that any verdict shows."""
     statistic, margin, given = answer.statistic, answer.margin, answer.given
     expected = estimators.exact(statistic, margin)
@@ -108,7 +183,7 @@ def _evidence(answer: Answer, draws: Verdict | None) -> SummaryVerdict:
     )
 
 
-def _of_draws(answer: Answer, verdict: SummaryVerdict, ess: float) -> SummaryVerdict:
+def _of_draws(answer: GivenSummary, verdict: SummaryVerdict, ess: float) -> SummaryVerdict:
     """The verdict on the stated summary of the student's draws, which is as good as they are."""
     draws = answer.draws
     if draws is None:
@@ -124,7 +199,7 @@ def _of_draws(answer: Answer, verdict: SummaryVerdict, ess: float) -> SummaryVer
     return replace(verdict, status="pass") if agrees else verdict
 
 
-def _is_a_single_draw(answer: Answer) -> bool:
+def _is_a_single_draw(answer: GivenSummary) -> bool:
     """Counting continuous draws makes the first, the smallest or a repeated one the mode."""
     margin = answer.margin
     if answer.statistic.kind != "mode" or answer.draws is None or margin.discrete:
@@ -137,7 +212,7 @@ def _is_a_single_draw(answer: Answer) -> bool:
     return bool(np.min(np.abs(np.array(picks) - answer.given[0])) <= answer.slack[0])
 
 
-def _confusions(answer: Answer) -> Iterator[tuple[str, Answer]]:
+def _confusions(answer: GivenSummary) -> Iterator[tuple[str, GivenSummary]]:
     """Other questions to which this may be the answer."""
     statistic, margin = answer.statistic, answer.margin
     if 0 <= margin.knots[0] + 1e-9 <= margin.knots[-1] <= 1.01 or statistic.kind == "probability":
@@ -158,7 +233,7 @@ def _confusions(answer: Answer) -> Iterator[tuple[str, Answer]]:
         yield "opposite-probability", replace(answer, given=1 - answer.given)
 
 
-def _can_tell(answer: Answer, other: Statistic) -> bool:
+def _can_tell(answer: GivenSummary, other: Statistic) -> bool:
     """Whether the two summaries differ by more than the draws' noise, as in a skewed posterior."""
     margin = answer.margin
     gap = np.abs(estimators.exact(other, margin) - estimators.exact(answer.statistic, margin))
@@ -166,10 +241,10 @@ def _can_tell(answer: Answer, other: Statistic) -> bool:
     return bool(np.any(gap > np.maximum(noise, 0.05 * margin.scale)))
 
 
-def _listed(answer: Answer, mistakes: Mistakes) -> str | None:
+def _listed(answer: GivenSummary, mistakes: MistakenSummaries) -> str | None:
     for mistake, build in mistakes.items():
         wrong = build()
-        if not isinstance(wrong, Target):
+        if not isinstance(wrong, TargetTable):
             if np.all(np.abs(answer.given - np.sort(np.ravel(wrong))) <= answer.slack):
                 return mistake
             continue
@@ -182,5 +257,40 @@ def _listed(answer: Answer, mistakes: Mistakes) -> str | None:
         telling = answer.statistic.is_interval or margin.scale <= 2 * answer.margin.scale
         near = telling and answer.from_margin(margin, ess) <= _FROM_MISTAKE
         if near or replace(answer, margin=margin).is_exact():
+            return mistake
+    return None
+
+
+def _miscalculation(answer: GivenSummary) -> str | None:
+    """The calculation on the student's own draws that gives this answer, if one does."""
+    if not answer.subsets:
+        return None
+    kept, *with_burn_in = answer.subsets
+    asked = (answer.given, answer.slack, answer.statistic)
+    if not estimators.is_estimate(*asked, kept) and any(
+        estimators.is_estimate(*asked, x) for x in with_burn_in
+    ):
+        return "burn-in-left-in"
+    return next(filter(None, (_formula(answer, x) for x in answer.subsets)), None)
+
+
+def _formula(answer: GivenSummary, x: Floats) -> str | None:
+    def gives(value: Floats, room: float = 0.0) -> bool:
+        return bool(np.all(np.abs(answer.given - value) <= answer.slack + room))
+
+    levels = estimators.levels(answer.statistic)
+    if answer.statistic.kind in ("median", "interval") and gives(np.quantile(x, levels / 100)):
+        return "fraction-for-percentile"
+    if not answer.statistic.is_interval:
+        return None
+    if answer.statistic.kind == "hpd" and x[0] > 0:
+        of_logs = np.exp(estimators.estimate(answer.statistic, np.log(x), discrete=False))
+        if gives(of_logs, 0.02 * x.std()):  # Conventions differ by a draw or so at each end.
+            return "hpd-on-log-scale"
+    for mistake, sd in (
+        ("normal-approximation", x.std()),
+        ("interval-of-the-mean", x.std() / np.sqrt(len(x))),
+    ):
+        if any(gives(x.mean() + z * sd, 1e-3 * sd) for z in (ndtri(levels), ndtri(levels).round())):
             return mistake
     return None

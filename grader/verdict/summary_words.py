@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.i18n import Message, say
 from grader.verdict.mistakes import GENERIC_MISTAKES
 from grader.verdict.results import Explanation, Statistic, SummaryVerdict

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.errors import GraderError
-from grader.verdict.margin import Margin
 from grader.verdict.tally import half_widths
+from grader.verdict.target import Margin
 
 _REACH = 5.5  # in normal scores: the table leaves out 2e-8 at each end
 _STEP = 0.015  # between knots, in normal scores

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from grader.answers.values import Floats
+from grader.arrays import Floats
 from grader.verdict import estimators
-from grader.verdict.margin import Margin
 from grader.verdict.results import Statistic
+from grader.verdict.target import Margin
 
 _COARSEST_ROUNDING = 0.4  # half the last digit, in standard deviations
 _NUMERICAL = 0.005  # in standard deviations: what a grid or an optimiser leaves of an exact value

@@ -10,8 +10,9 @@ from scipy import stats
 from grader.assignment.folder import load
 from grader.assignment.kept import KEPT
 from grader.errors import GraderError
-from grader.grading.step import Step
-from grader.submissions.submission import Notebook, Submission
+from grader.grading.pipeline import Pipeline
+from grader.notebook.cells import Notebook
+from grader.submissions.submission import Submission
 from grader.verdict import as_target, ks_distance
 from tests.assignment.folders import CHAIN, DATA, MODEL, refusal, write_folder
 from tests.support import needs_r
@@ -229,5 +230,5 @@ def test_a_mistake_that_raises_stops_grading_before_a_notebook_runs(tmp_path):
     loaded = load(write_folder(tmp_path, definition, model_py=model, data_csv=DATA))
     jobs = []
     with pytest.raises(GraderError, match=r"model\.py, line 4: wrong\(\) failed"):
-        Step(loaded, jobs.append).grade(Submission("a", "a", "a", Notebook("python", ())))
+        Pipeline(loaded, jobs.append).grade(Submission("a", "a", "a", Notebook("python", ())))
     assert not jobs

@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.assignment.markers import (
+from grader.notebook.cells import Cell, Notebook
+from grader.notebook.markers import (
     SECTION_MARKER,
-    Origin,
+    StarterMark,
     answer_marker,
-    origin_of,
+    starter_mark_of,
     starter_marker,
     written_answers,
 )
-from grader.submissions.submission import Cell, Notebook
 
 MARKER = answer_marker("comment")
 
@@ -21,12 +21,12 @@ def prose(*texts):
 
 @given(st.text(st.characters(codec="utf-8"), min_size=1))
 def test_any_assignment_name_survives_the_marker(name):
-    origin = Origin(name, "pt-BR")
-    assert origin_of(prose("Moved to the top.", starter_marker(origin))) == origin
+    origin = StarterMark(name, "pt-BR")
+    assert starter_mark_of(prose("Moved to the top.", starter_marker(origin))) == origin
 
 
 def test_a_notebook_without_the_marker_has_no_origin():
-    assert origin_of(prose("# Homework")) is None
+    assert starter_mark_of(prose("# Homework")) is None
 
 
 @pytest.mark.parametrize(

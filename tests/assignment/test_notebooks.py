@@ -5,14 +5,15 @@ import pytest
 
 from grader.assignment.bundled import bundled
 from grader.assignment.folder import load
-from grader.assignment.markers import Origin, origin_of
-from grader.assignment.notebooks import WRITE_HERE, solved, starter, to_ipynb, to_rmd
+from grader.assignment.notebooks import WRITE_HERE, solved, starter
 from grader.errors import GraderError
-from grader.i18n import languages
+from grader.i18n import locales
+from grader.notebook.cells import Cell
+from grader.notebook.code import answers_assigned, code_of
+from grader.notebook.markers import StarterMark, starter_mark_of
+from grader.notebook.writing import to_ipynb, to_rmd
 from grader.score.written import collect_written
 from grader.submissions import read_submission
-from grader.submissions.code import answers_assigned, code_of
-from grader.submissions.submission import Cell
 from tests.release.samples import SECRETS, write_assignment
 
 
@@ -30,11 +31,11 @@ def read_back(path, text):
 @pytest.mark.parametrize("kernel", ["python", "r"])
 def test_every_starter_is_valid_remembers_itself_and_answers_nothing(name, kernel, tmp_path):
     assignment = load(name)
-    for lang in languages():
+    for lang in locales():
         text = to_ipynb(starter(assignment, kernel, lang))
         nbformat.validate(nbformat.reads(text, nbformat.NO_CONVERT))
         notebook = read_back(tmp_path / "renamed.ipynb", text)
-        assert (notebook.kernel, origin_of(notebook)) == (kernel, Origin(name, lang))
+        assert (notebook.language, starter_mark_of(notebook)) == (kernel, StarterMark(name, lang))
         automatic = [n for n, q in assignment.questions.items() if q.kind != "written"]
         assigned = answers_assigned(code_of(notebook), assignment.questions)
         assert assigned == dict.fromkeys(automatic, False)
@@ -54,7 +55,7 @@ def test_r_markdown_holds_the_notebooks_code_and_its_written_answer(own, tmp_pat
     text = to_rmd(notebook, 'A "title": with marks')
     untouched = read_back(tmp_path / "calls.Rmd", text)
     assert code_of(untouched) == code_of(notebook)
-    assert origin_of(untouched) == Origin("calls", "en")
+    assert starter_mark_of(untouched) == StarterMark("calls", "en")
     assert collect_written("comment", None, untouched).status == "missing"
     answer = "It is small:\n\n```{r}\nplot(1)\n```\n\nas the plot shows."
     answered = read_back(tmp_path / "calls.Rmd", text.replace(WRITE_HERE.text(), answer))

@@ -8,7 +8,7 @@ from grader.assignment.bundled import bundled
 from grader.assignment.definition import reported_as
 from grader.assignment.folder import load
 from grader.authoring.reseeding import reseeded
-from grader.grading.step import Step
+from grader.grading.pipeline import Pipeline
 from grader.submissions.submission import Submission
 
 NAMES = sorted(bundled())
@@ -19,7 +19,7 @@ assignment_named = cache(load)
 
 def grade(runner, assignment, notebook, **options):
     submission = Submission("sample-01", "Sample Student", "sample-01.ipynb", notebook)
-    return Step(assignment, runner.run, **options).grade(submission, "sample-01")
+    return Pipeline(assignment, runner.run, **options).grade(submission, "sample-01")
 
 
 def solved(assignment, kernel, seed=0, mistake=None):

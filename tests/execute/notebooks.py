@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from grader.execute.confine.support import confinement_problem
+from grader.execute.installation import has_r_kernel
 from grader.execute.job import Job, Limits, Probe
-from grader.execute.launch.installation import has_r_kernel
-from grader.submissions.submission import Cell, Notebook
+from grader.notebook.cells import Cell, Notebook
 
 needs_r = pytest.mark.skipif(not has_r_kernel(), reason="needs R and IRkernel")
 needs_confinement = pytest.mark.skipif(bool(confinement_problem()), reason="needs confinement")

@@ -9,7 +9,7 @@ import pytest
 from grader.answers.values import Opaque, Placeholder
 from grader.execute.job import Job, Probe
 from grader.execute.run import CellError, Variable
-from grader.submissions.submission import Cell, Notebook
+from grader.notebook.cells import Cell, Notebook
 from tests.execute.notebooks import AT_1_2_3, job, plain, printed, script
 
 UNSEEDED = """

@@ -3,9 +3,9 @@ import base64
 import numpy as np
 import pytest
 
-from grader.answers.values import Items, Opaque, Placeholder, Record, Text
+from grader.answers.values import Fields, Items, Opaque, Placeholder, Text
+from grader.execute import installation
 from grader.execute.job import Probe
-from grader.execute.launch import installation
 from grader.execute.run import Variable
 from tests.execute.notebooks import AT_1_2_3, MB, needs_r, plain, printed, r_job, script
 
@@ -59,7 +59,7 @@ def test_other_objects_become_the_same_values_as_in_python(containers):
     expected = [Placeholder(), Text("não\nb"), Opaque("environment")]
     assert [containers[name] for name in OTHERS] == expected
     record, ragged = containers["record"], containers["ragged"]
-    assert isinstance(record, Record) and record.fields["note"] == Text("a")
+    assert isinstance(record, Fields) and record.fields["note"] == Text("a")
     assert isinstance(ragged, Items) and ragged.items[1].values.tolist() == [3, 4, 5]
     assert "comment" not in containers
 

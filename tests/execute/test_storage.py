@@ -22,7 +22,7 @@ PARTS = (
 RUN = Run(
     "timeout",
     {
-        "chain": Answer(v.Record({"table": TABLE, "parts": v.Items(PARTS)}), 1),
+        "chain": Answer(v.Fields({"table": TABLE, "parts": v.Items(PARTS)}), 1),
         "empty": Answer(v.Array(np.empty((0, 2))), 1),
         "f": Answer(v.Function(np.ones((2, 1)), "ValueError"), 2),
     },

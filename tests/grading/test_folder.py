@@ -12,10 +12,10 @@ from grader.assignment.bundled import locate
 from grader.errors import GraderError
 from grader.execute.job import Job, Limits
 from grader.execute.run import Run
+from grader.grading.classroom import current_results, open_stored
 from grader.grading.kept_runs import KeptRuns
-from grader.grading.session import current_results, open_stored
+from grader.notebook.cells import Cell, Notebook
 from grader.report.pages import Pages
-from grader.submissions import Cell, Notebook
 from tests.support import grader, results, write_notebook
 
 FORMAT_1 = Path(__file__).parent / "format-1"

@@ -5,7 +5,7 @@ import pytest
 from babel.messages import extract, frontend, pofile
 
 import grader
-from grader.i18n import DEFAULT_LANG, languages, say
+from grader.i18n import DEFAULT_LOCALE, locales, say
 
 PACKAGE = Path(grader.__file__).parent
 
@@ -23,7 +23,7 @@ def fields(template):
 
 
 @pytest.mark.filterwarnings("ignore:.*f-string")
-@pytest.mark.parametrize("lang", sorted(set(languages()) - {DEFAULT_LANG}))
+@pytest.mark.parametrize("lang", sorted(set(locales()) - {DEFAULT_LOCALE}))
 def test_a_catalogue_translates_every_message_and_keeps_its_values(lang, templates):
     with (PACKAGE / f"i18n/{lang}.po").open("rb") as file:
         entries = [entry for entry in pofile.read_po(file) if entry.id and not entry.fuzzy]

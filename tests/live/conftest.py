@@ -6,7 +6,7 @@ import pytest
 from nbclient import NotebookClient
 
 from grader.assignment.folder import load
-from grader.assignment.notebooks import to_ipynb
+from grader.notebook.writing import to_ipynb
 from tests.release.samples import write_assignment
 
 
@@ -34,7 +34,7 @@ def run_in_jupyter(tmp_path_factory):
             patch.setenv("JUPYTER_PATH", str(home))
             patch.setenv("IPYTHONDIR", str(home))
             patch.setenv("OPENBLAS_NUM_THREADS", "1")
-            client = NotebookClient(document, kernel_name=notebook.kernel, timeout=300)
+            client = NotebookClient(document, kernel_name=notebook.language, timeout=300)
             client.execute(cwd=str(folder))
         return [(cell.source, cell.outputs) for cell in document.cells if cell.cell_type == "code"]
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from grader.assignment.markers import Origin
-from grader.assignment.notebooks import starter, to_rmd
-from grader.live.cells import setup_code
+from grader.assignment.checks import setup_code
+from grader.assignment.notebooks import starter
+from grader.notebook.cells import Cell
+from grader.notebook.markers import StarterMark
+from grader.notebook.writing import to_rmd
 from grader.release.bundle import write_starter
-from grader.submissions.submission import Cell
 from tests.release.samples import filled_in
 from tests.support import needs_r
 
@@ -163,7 +164,7 @@ def test_r_without_its_file_or_without_the_grader_gets_a_line(assignment, tmp_pa
 def test_r_checks_once_its_file_arrives_and_after_the_variables_are_cleared(assignment, tmp_path):
     write_starter(assignment, tmp_path, "r", "en", rmd=False, solution=False)
     (tmp_path / "grader.R").rename(tmp_path / "late.R")
-    setup = setup_code(Origin("calls", "en"), "r", None)
+    setup = setup_code(StarterMark("calls", "en"), "r", None)
     check = 'rm(list = ls())\nestimate <- 3.8\ngrader.check("estimate")'
     script = [setup, check, 'file.rename("late.R", "grader.R")', setup, check]
     (tmp_path / "session.R").write_text("\n".join(script))

@@ -1,6 +1,6 @@
 """Moodle's and Canvas's files for a sample class."""
 
-from grader.score.records import SubmissionRecord
+from grader.records import SubmissionRecord
 from grader.spreadsheets import read_table
 
 WORKSHEET = (

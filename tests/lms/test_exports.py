@@ -8,7 +8,7 @@ from grader.errors import GraderError
 from grader.lms import Roster, canvas, moodle
 from grader.lms.gradebook import pair
 from grader.lms.students import students_of
-from grader.score.records import ClassRecord
+from grader.records import ClassRecord
 from tests.lms.samples import GERMAN, GRADEBOOK, PT_BR, WORKSHEET, record, table
 
 

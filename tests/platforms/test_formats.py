@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from grader.answers.values import Array, Items, Oversized, Record
-from grader.assignment.notebooks import to_ipynb
+from grader.answers.values import Array, Fields, Items, Oversized
 from grader.errors import GraderError
 from grader.execute.run import Answer, Run
+from grader.notebook.writing import to_ipynb
 from grader.platforms.classroom50.result import identity, result_json
 from grader.platforms.digest import digest, not_graded
 from grader.platforms.github.commands import add_step_summary, annotations, command
@@ -20,7 +20,7 @@ from grader.platforms.gradescope.results import graded_results
 from grader.platforms.gradescope.sizes import within_size
 from grader.platforms.junit import junit_xml
 from grader.platforms.markdown import markdown
-from grader.report.text import visible
+from grader.text import visible
 from tests.platforms import checks
 from tests.platforms.checks import checked, commands_in, students_text
 
@@ -185,7 +185,7 @@ def test_gradescope_shows_nothing_of_a_hidden_verdict_before_publication():
 def test_on_gradescope_only_an_answer_too_large_to_judge_there_is_set_aside():
     half = Array(np.zeros(600))
     run = Run(
-        "ok", {"small": Answer(half, 1), "large": Answer(Items((half, Record({"a": half}))), 2)}
+        "ok", {"small": Answer(half, 1), "large": Answer(Items((half, Fields({"a": half}))), 2)}
     )
     assert within_size(run, 1000).answers == run.answers | {
         "large": Answer(Oversized(1200, 1000), 2)

@@ -12,8 +12,9 @@ import pytest
 import yaml
 
 from grader.assignment.folder import load
-from grader.assignment.notebooks import solved, to_ipynb
+from grader.assignment.notebooks import solved
 from grader.errors import GraderError
+from grader.notebook.writing import to_ipynb
 from grader.platforms.classroom50.folder import write_autograder
 from grader.platforms.environment.kit import Libraries, kit
 from grader.platforms.github.repository import WORKFLOW, write_repository

@@ -214,7 +214,7 @@ def write_assignment(parent):
 
 def filled_in(starter, assignment):
     """The starter as a student leaves it: each placeholder replaced, and the check cells kept."""
-    answers = dict(assignment.solutions[starter.kernel].cells)
+    answers = dict(assignment.solutions[starter.language].cells)
 
     def filled(cell):
         blank = cell.kind == "code" and ("..." in cell.source or "NULL" in cell.source)

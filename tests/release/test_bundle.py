@@ -14,14 +14,15 @@ import pytest
 import reference
 from grader.assignment.bundled import bundled
 from grader.assignment.folder import load
-from grader.assignment.notebooks import starter, to_ipynb
+from grader.assignment.notebooks import starter
 from grader.errors import GraderError
+from grader.notebook.writing import to_ipynb
 from grader.release.bundle import release
 from grader.release.finding import assignment_for
 from grader.release.stored import load_targets
 from grader.release.wheel import full_wheel
 from grader.submissions import read_submission
-from grader.variation.own_data import for_student
+from grader.variation.other_data import for_student
 from grader.variation.secret import read_secret
 from grader.verdict import ks_distance
 from tests.release.samples import SECRETS, everything_in, filled_in

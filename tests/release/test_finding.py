@@ -6,22 +6,24 @@ from dataclasses import replace
 
 import pytest
 
-from grader.assignment.markers import Origin, starter_marker
-from grader.assignment.notebooks import starter, to_ipynb
+from grader.assignment.checks import r_file
+from grader.assignment.notebooks import starter
 from grader.errors import GraderError
 from grader.execute.confine.support import confinement_problem
 from grader.execute.runner import Runner
-from grader.grading.step import Step
-from grader.live.cells import r_file
+from grader.grading.pipeline import Pipeline
+from grader.notebook.cells import Cell, Notebook
+from grader.notebook.markers import StarterMark, starter_marker
+from grader.notebook.writing import to_ipynb
 from grader.release.finding import assignment_for
 from grader.release.stored import StoredKey
-from grader.submissions.submission import Cell, Notebook, Submission
+from grader.submissions.submission import Submission
 from tests.release.samples import filled_in
 from tests.support import grader, needs_r, results
 
 
 def marked(name):
-    return Notebook("python", (Cell("markdown", starter_marker(Origin(name, "en"))),))
+    return Notebook("python", (Cell("markdown", starter_marker(StarterMark(name, "en"))),))
 
 
 def test_a_starter_of_an_own_assignment_is_checked_without_naming_it(own, tmp_path):
@@ -91,6 +93,6 @@ def test_the_checks_are_silent_and_harmless_under_grading(kernel, confined, own,
     (tmp_path / "grader.R").write_text(r_file("en", None), encoding="utf-8")
     files = {} if confined else {"grader.R": tmp_path / "grader.R"}
     with Runner(confined) as runner:
-        graded = Step(own, runner.run).grade(Submission("a", "a", "a", notebook, files=files))
+        graded = Pipeline(own, runner.run).grade(Submission("a", "a", "a", notebook, files=files))
     assert (graded.record.status, graded.record.score, graded.run.outputs) == ("ok", 6, ())
     assert not [variable for variable in graded.run.variables if "grader" in variable.name]

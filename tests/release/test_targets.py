@@ -16,13 +16,13 @@ from grader.assignment.folder import load
 from grader.assignment.questions import Question
 from grader.errors import GraderError
 from grader.execute.run import Answer, Run
+from grader.notebook.cells import Notebook
 from grader.release import archive
 from grader.release.abc_table import abc_table
 from grader.release.stored import load_targets
 from grader.release.targets import PUBLIC_FIELDS, dump_targets
 from grader.score.judge import judge
-from grader.submissions.submission import Notebook
-from grader.verdict import Target, ks_distance, tabulate
+from grader.verdict import TargetTable, ks_distance, tabulate
 
 NO_CELLS = Notebook("python", ())
 
@@ -69,7 +69,7 @@ def answers_of(assignment, mistake, size, rng):
                 target, draws = key.target(question.of[0]), answers[question.of[0]].values
                 column = target.names.index(question.parameter) if question.parameter else 0
                 wrong = key.mistaken_summary(name, slip) if slip else None
-                if isinstance(wrong, Target):
+                if isinstance(wrong, TargetTable):
                     draws = sample(wrong, size, rng)
                 levels = [0.025, 0.975] if question.count == 2 else [0.5]
                 is_numbers = isinstance(wrong, np.ndarray)

@@ -9,10 +9,11 @@ from grader.answers.values import Array, Function, Text
 from grader.assignment.folder import load
 from grader.assignment.notebooks import solved
 from grader.execute.run import Answer, Run
-from grader.grading.step import Step
+from grader.grading.pipeline import Pipeline
+from grader.notebook.cells import Cell, Notebook
+from grader.records import ClassRecord
 from grader.score.points import totalled
-from grader.score.records import ClassRecord
-from grader.submissions.submission import Cell, Notebook, Submission
+from grader.submissions.submission import Submission
 
 
 @cache
@@ -59,11 +60,13 @@ def graded(id="sample-01", *, name=None, notebook=None, change=None, run=None, *
         found = {name: Answer(value, 1) for name, value in values.items() if value is not None}
         return replace(Run("ok", found), **(run or {}))
 
-    return Step(exponential(), execute).grade(Submission(id, name or id, f"{id}.ipynb", notebook))
+    return Pipeline(exponential(), execute).grade(
+        Submission(id, name or id, f"{id}.ipynb", notebook)
+    )
 
 
 def unreadable(id, problem):
-    return Step(exponential(), None).grade(Submission(id, id, f"{id}.ipynb", None, problem))
+    return Pipeline(exponential(), None).grade(Submission(id, id, f"{id}.ipynb", None, problem))
 
 
 def code(*sources):

@@ -7,11 +7,10 @@ from scipy import stats
 
 from grader.answers.values import Array
 from grader.i18n import say
+from grader.report.cohort import StudentDensity, densities_of, outline_of, overlay
+from grader.report.identical_draws import IdenticalDraws, find_identical_draws, signature
 from grader.report.overview import overview
 from grader.report.pages import Pages
-from grader.report.plots.cohort import Entry, overlay, silhouettes
-from grader.report.sketch import sketch
-from grader.report.twins import Twins, find_twins, signature
 from grader.verdict import as_target, judge_draws
 from tests.report.samples import class_record, code, exponential, graded, unreadable, with_question
 
@@ -36,8 +35,8 @@ def summary():
         with_question(graded("flagged", seed=9), "chain_uniform", flags=("Look.",)),
     ]
     record = class_record(everyone, absent=("Sample Student",), notes=("`a.pdf` was left out.",))
-    sketches = {one.record.id: sketch(one, exponential()) for one in everyone}
-    return overview(record, pickle.loads(pickle.dumps(sketches)), exponential(), "en")
+    outlines = {one.record.id: outline_of(one, exponential()) for one in everyone}
+    return overview(record, pickle.loads(pickle.dumps(outlines)), exponential(), "en")
 
 
 def test_everything_that_needs_a_person_is_listed_with_its_students(summary):
@@ -72,7 +71,7 @@ def test_a_submission_that_was_not_graded_counts_in_no_figure(summary):
 
 
 def test_every_chain_is_drawn(summary):
-    assert [sum(bool(mark.name) for mark in plot.marks) for plot in summary.plots] == [9, 9, 9]
+    assert [sum(bool(mark.name) for mark in plot.layers) for plot in summary.plots] == [9, 9, 9]
 
 
 def test_a_class_in_which_nothing_was_graded_still_has_a_page():
@@ -85,8 +84,8 @@ def test_chains_with_targets_of_their_own_are_drawn_on_one_scale():
     for mean, sd in [(0, 1), (500, 30), (-7, 0.01)]:
         draws = np.random.default_rng(0).normal(mean, sd, (4000, 1))
         verdict = judge_draws([draws], as_target(stats.norm(mean, sd), ("a",)), independent=True)
-        entries.append(Entry("sample", verdict.status, silhouettes(verdict)["a"]))
-    paths = [mark.path for mark in overlay("chain", "a", entries).marks if mark.name]
+        entries.append(StudentDensity("sample", verdict.status, densities_of(verdict)["a"]))
+    paths = [mark.path for mark in overlay("chain", "a", entries).layers if mark.name]
     points = np.array([re.findall(r"-?\d+", path) for path in paths], dtype=int)
     assert np.ptp(points, axis=0).max() <= 3
 
@@ -99,7 +98,7 @@ def signed(source, seed=0, start=0):
 def test_identical_draws_are_one_group_whatever_burn_in_was_dropped():
     own = "rng = np.random.default_rng(7)"
     class_ = {"a": signed(own), "b": signed("", start=100), "c": signed(own), "d": signed(own, 1)}
-    assert find_twins(class_) == [Twins("own-seed", ("a", "b", "c"), ("chain",))]
+    assert find_identical_draws(class_) == [IdenticalDraws("own-seed", ("a", "b", "c"), ("chain",))]
 
 
 def test_the_starters_seed_explains_identical_draws_but_not_identical_code():
@@ -108,13 +107,18 @@ def test_the_starters_seed_explains_identical_draws_but_not_identical_code():
         "b": signed(f"{SETUP}\n# my own work\nx=walk( rng )"),
         "c": signed(f"{SETUP}\ny = sample(rng)"),
     }
-    assert find_twins(class_) == [
-        Twins("same-code", ("a", "b"), ("chain",)),
-        Twins("starter-seed", ("a", "b", "c"), ("chain",)),
+    assert find_identical_draws(class_) == [
+        IdenticalDraws("same-code", ("a", "b"), ("chain",)),
+        IdenticalDraws("starter-seed", ("a", "b", "c"), ("chain",)),
     ]
 
 
 def test_two_stuck_chains_are_not_twins():
     stuck = {"chain_uniform": Array(np.ones(5000))}
     pair = [graded(id, seed=seed, change=stuck) for seed, id in enumerate("ab")]
-    assert find_twins({one.record.id: sketch(one, exponential()).signature for one in pair}) == []
+    assert (
+        find_identical_draws(
+            {one.record.id: outline_of(one, exponential()).signature for one in pair}
+        )
+        == []
+    )

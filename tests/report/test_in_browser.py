@@ -8,9 +8,9 @@ from matplotlib.image import imsave
 from grader.answers.values import Text
 from grader.execute.run import CellError, Output
 from grader.i18n import say
+from grader.report.cohort import outline_of
 from grader.report.inline import judgement_html
 from grader.report.pages import Pages
-from grader.report.sketch import sketch
 from tests.report.samples import (
     class_record,
     code,
@@ -53,8 +53,8 @@ def write_class(folder, everyone, **fields):
     for one in everyone:
         page = folder / "feedback" / f"{one.record.id}.html"
         page.write_text(pages.student(one), encoding="utf-8")
-    sketches = {one.record.id: sketch(one, exponential()) for one in everyone}
-    index = pages.overview(class_record(everyone, **fields), sketches)
+    outlines = {one.record.id: outline_of(one, exponential()) for one in everyone}
+    index = pages.overview(class_record(everyone, **fields), outlines)
     (folder / "index.html").write_text(index, encoding="utf-8")
     return folder
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from grader.assignment.bundled import bundled
 from grader.report.markup import message_html, sheet_markdown, student_markdown
 from grader.report.plain import plain_prose
-from grader.report.text import visible
+from grader.text import visible
 
 LATEX = st.lists(
     st.sampled_from([*"x1^_{}&<> ", r"\frac", r"\left(", r"\right)", r"\text{", r"\sqrt", r"\\"])

@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from grader.plots.canvas import Axis
+from grader.plots.joint import MASSES, contours
+from grader.plots.shapes import histogram
+from grader.plots.svg import canvas_html
+from grader.report.cohort import StudentDensity, densities_of, overlay
 from grader.report.evidence import plots
 from grader.report.inline import verdict_html
-from grader.report.plots.canvas import Axis
-from grader.report.plots.cohort import Entry, overlay, silhouettes
-from grader.report.plots.joint import MASSES, contours
-from grader.report.plots.shapes import histogram
-from grader.report.plots.svg import canvas_html
 from grader.score.judgement import FunctionEvidence, NumberEvidence
 from grader.verdict import Verdict, as_target, judge_draws
 
@@ -27,7 +27,7 @@ def judged(draws, target=NORMAL, **options):
 
 def drawn(plot, role):
     """The points of a line, back in the units of the data."""
-    path = next(mark.path for mark in plot.marks if mark.role == role)
+    path = next(layer.path for layer in plot.layers if layer.role == role)
     points = np.array(re.findall(r"-?\d+", path), dtype=int).reshape(-1, 2).cumsum(axis=0) / 1000
     x, y = plot.frame.x, plot.frame.y
     return x.low + points[:, 0] * (x.high - x.low), y.high - points[:, 1] * (y.high - y.low)
@@ -115,8 +115,10 @@ def test_any_draws_can_be_drawn(target, values, repeats):
     draws = np.resize(values, (len(values) * repeats, len(target.names)))
     verdict = judge_draws([draws], target)
     pictures = [canvas_html(plot, "en") for plot in plots(verdict, "hints")]
-    for name, silhouette in silhouettes(verdict).items():
-        pictures.append(canvas_html(overlay("q", name, [Entry("s", "fail", silhouette)]), "en"))
+    for name, densities in densities_of(verdict).items():
+        pictures.append(
+            canvas_html(overlay("q", name, [StudentDensity("s", "fail", densities)]), "en")
+        )
     assert pictures
     assert not re.search(r"nan|inf|\d{20}", "".join(pictures))
     assert "<svg" in verdict_html(verdict)

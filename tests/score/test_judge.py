@@ -5,8 +5,9 @@ import pytest
 from grader.assignment.folder import load
 from grader.execute.confine.support import confinement_problem
 from grader.execute.runner import Runner
-from grader.grading.step import Step
-from grader.submissions import Cell, Notebook, Submission
+from grader.grading.pipeline import Pipeline
+from grader.notebook.cells import Cell, Notebook
+from grader.submissions import Submission
 from tests.support import RIGHT
 
 
@@ -17,7 +18,7 @@ def graded():
         def graded(*cells, assignment="exponential"):
             cells = (Cell("markdown" if "<!--" in cell else "code", cell) for cell in cells)
             submission = Submission("sample", "sample", "", Notebook("python", tuple(cells)))
-            return Step(load(assignment), runner.run).grade(submission)
+            return Pipeline(load(assignment), runner.run).grade(submission)
 
         yield graded
 

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.assignment.folder import load
-from grader.assignment.markers import Origin, origin_of, written_answers
-from grader.assignment.notebooks import solved, to_ipynb, to_rmd
-from grader.submissions.formats.reading import read_notebook
-from grader.submissions.limits import Unreadable
+from grader.assignment.notebooks import solved
+from grader.notebook.limits import Unreadable
+from grader.notebook.markers import StarterMark, starter_mark_of, written_answers
+from grader.notebook.reading import read_notebook
+from grader.notebook.writing import to_ipynb, to_rmd
 from tests.submissions.files import WORK, code, notebook
 
 
@@ -53,7 +54,7 @@ def test_format_3_and_notebooks_that_break_the_schema_are_read():
     ],
 )
 def test_the_kernel_is_chosen_by_language(source, metadata, kernel):
-    assert read(notebook(source, **metadata)).kernel == kernel
+    assert read(notebook(source, **metadata)).language == kernel
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ PIECES = [*"\n\n\"'`(){}[]#\\ ,=\r", "```", "```{r", "---\n", "params:", "eval",
 )
 def test_any_file_gives_cells_or_a_reason(content, extension):
     try:
-        outcome = read(content, extension).kernel
+        outcome = read(content, extension).language
     except Unreadable as error:
         outcome = error.message.text()
     assert outcome in ("python", "r") or outcome.endswith(".")
@@ -156,7 +157,7 @@ def test_any_other_chunk_is_run(opening):
 def test_inline_code_and_indented_chunks_run_in_their_order():
     text = "So `r a <- 1` and `{r} b`, not `rate`.\n\n1. Item\n   ```{r}\n   c\n   ```\n`r d`"
     assert code(read(text, ".qmd")) == ["a <- 1", "b", "c", "d"]
-    assert read("```{python}\nx = 1\n```", ".qmd").kernel == "python"
+    assert read("```{python}\nx = 1\n```", ".qmd").language == "python"
 
 
 PYTHON = [
@@ -229,5 +230,5 @@ def test_the_starters_markers_and_the_written_answer_survive_every_format(form):
         copy = read("\n\n".join(cells), ".r" if kernel == "r" else ".py")
     else:
         copy = read(to_rmd(original, "") if form == "rmd" else to_ipynb(original), f".{form}")
-    assert origin_of(copy) == Origin("exponential", "pt-BR")
+    assert starter_mark_of(copy) == StarterMark("exponential", "pt-BR")
     assert written_answers(copy, "comment") == written_answers(original, "comment") != []

@@ -1,6 +1,7 @@
 import pytest
 
-from grader.submissions import Cell, Notebook, localise_paths
+from grader.notebook.cells import Cell, Notebook
+from grader.notebook.paths import localise_paths
 
 
 def localised(source):

@@ -8,8 +8,9 @@ from grader.assignment.bundled import bundled
 from grader.assignment.folder import load
 from grader.errors import GraderError
 from grader.lms import read_roster
-from grader.submissions.submission import Cell, Notebook, Submission
-from grader.variation.own_data import for_student
+from grader.notebook.cells import Cell, Notebook
+from grader.submissions.submission import Submission
+from grader.variation.other_data import for_student
 from grader.variation.secret import Secret, read_secret
 from grader.variation.students import check_class, handout_ids, identities
 from grader.variation.variation import Variation

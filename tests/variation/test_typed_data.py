@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.assignment.data import Data
-from grader.submissions.submission import Cell, Notebook
+from grader.notebook.cells import Cell, Notebook
 from grader.variation.typed_data import with_typed_data_replaced
 
 VALUES = st.lists(st.floats(-1e20, 1e20).map(lambda x: x + 0.0), min_size=3, max_size=8)

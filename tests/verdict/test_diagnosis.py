@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from grader.api import compare
 from grader.verdict import GENERIC_MISTAKES, as_target, explain, judge_draws
-from grader.verdict.api import compare
 from tests.verdict.sampling import gamma_chain, normal_chain, normal_draws
 
 NORMAL, GAMMA = as_target(stats.norm()), as_target(stats.gamma(5))

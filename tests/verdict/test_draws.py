@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import signal, stats
 
+import grader
+from grader.api import assert_posterior, compare
 from grader.verdict import as_target, explain, judge_draws
-from grader.verdict.api import assert_posterior, compare
 from tests.verdict.sampling import gamma_chain, normal_chain, normal_draws
 
 NORMAL = as_target(stats.norm())
@@ -231,7 +232,7 @@ def test_any_few_numbers_get_a_verdict_in_words_and_never_a_pass(values, target,
     verdict = judge_draws([chain], target, burn_in=10, independent=independent)
     assert verdict.status != "pass"
     assert explain(verdict).findings
-    assert str(verdict).startswith(verdict.status)
+    assert str(grader.Verdict(**vars(verdict))).startswith(verdict.status)
 
 
 @settings(max_examples=15)

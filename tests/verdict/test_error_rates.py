@@ -8,8 +8,8 @@ from benchmarks.verdict.corpus import submissions
 from benchmarks.verdict.diagnosis import diagnosis_results
 from benchmarks.verdict.problems import JOINTS, SINGLES
 from benchmarks.verdict.summaries import notebook_losses
+from grader.api import compare
 from grader.verdict import as_target
-from grader.verdict.api import compare
 
 SLICE = ("gamma(21)", "two modes", "fish", "normal, 2, near-singular", "funnel")
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from grader.api import compare
 from grader.verdict import as_target
-from grader.verdict.api import compare
 
 ASSIGNMENTS = Path(__file__).parents[2] / "assignments"
 ENOUGH, TOO_FEW = {"pass"}, {"pass", "inconclusive"}

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from grader.api import compare
 from grader.errors import GraderError
-from grader.verdict import Target, as_target, ks_distance, weighted_target
-from grader.verdict.api import compare
+from grader.verdict import TargetTable, as_target, ks_distance, weighted_target
 from tests.verdict.sampling import normal_chain, normal_draws
 
 AWKWARD = {
@@ -121,7 +121,7 @@ def test_a_stored_target_gives_the_very_same_verdict():
     np.savez(file, **target.to_arrays())
     file.seek(0)
     first = compare(draws, target)
-    for copy in (Target.from_arrays(np.load(file)), pickle.loads(pickle.dumps(target))):
+    for copy in (TargetTable.from_arrays(np.load(file)), pickle.loads(pickle.dumps(target))):
         again = compare(draws, copy)
         assert (again.parameters, again.dependence) == (first.parameters, first.dependence)
 

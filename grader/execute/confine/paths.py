@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from grader.execute.launch import installation
+from grader.execute import installation
 
 HIDDEN_PACKAGES = ("grader", "reference")
 """They hold the solutions, and are installed beside NumPy."""

@@ -10,8 +10,8 @@ from landlockpy import AccessFS, Ruleset, Scope
 
 from grader.execute.confine import paths, syscalls
 from grader.execute.confine.support import landlock_version
-from grader.execute.launch.folder import Folder
-from grader.execute.launch.installation import python_libraries
+from grader.execute.folder import Folder
+from grader.execute.installation import python_libraries
 
 _READ_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
 _READ = _READ_FILE | AccessFS.READ_DIR

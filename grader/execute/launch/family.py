@@ -20,12 +20,12 @@ class Family:
     Unconfined ones can, and are then known by their parent, their directory or their `HOME`.
     """
 
-    def __init__(self, pid: int, folder: Path, strangers: set[int]) -> None:
-        """`strangers` are the processes from before the kernel."""
+    def __init__(self, pid: int, folder: Path, earlier_pids: set[int]) -> None:
+        """`earlier_pids` are the processes from before the kernel."""
         self.kernel = psutil.Process(pid)
         self._folder = folder
         self._members = {pid: self.kernel}
-        self._seen = strangers | {pid}
+        self._seen = earlier_pids | {pid}
 
     def __len__(self) -> int:
         return len(self._members)

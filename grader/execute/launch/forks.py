@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from grader.execute.confine import signals
-from grader.execute.launch.folder import Folder
+from grader.execute.folder import Folder
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from grader.execute.launch import installation
-from grader.execute.launch.folder import Folder, remove_tree
+from grader.execute import installation
+from grader.execute.folder import Folder, remove_tree
 
 SCRATCH_PREFIX = "grader-kernels-"
 _MAX_TEMP_PATH = 55

@@ -6,12 +6,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.execute import installation
 from grader.execute.confine.paths import prefix_parts
+from grader.execute.folder import Folder
 from grader.execute.kernels import protocol
-from grader.execute.launch import installation
-from grader.execute.launch.folder import Folder
 from grader.execute.launch.launcher import LaunchError, python_command
-from grader.submissions.submission import Notebook
+from grader.notebook.cells import Notebook
 
 WARM_LIBRARIES = {
     "numpy.random": r"",
@@ -39,14 +39,14 @@ class Recipe:
 
 
 def warm_libraries(notebook: Notebook) -> list[str]:
-    if notebook.kernel != "python":
+    if notebook.language != "python":
         return []
     code = "\n".join(notebook.code)[:200_000]
     return [module for module, sign in WARM_LIBRARIES.items() if re.search(sign, code)]
 
 
 def recipe(notebook: Notebook, folder: Folder, fork: bool) -> Recipe:
-    if notebook.kernel == "r":
+    if notebook.language == "r":
         return _r(folder)
     if fork:
         return Recipe(warm=warm_libraries(notebook))

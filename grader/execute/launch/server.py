@@ -16,9 +16,9 @@ from typing import Any, Protocol
 
 import psutil
 
+from grader.execute.folder import Folder, remove_tree
+from grader.execute.installation import home_variables
 from grader.execute.launch.family import Family
-from grader.execute.launch.folder import Folder, remove_tree
-from grader.execute.launch.installation import home_variables
 from grader.execute.launch.launcher import SCRATCH_PREFIX
 
 if sys.platform == "linux":
@@ -102,9 +102,9 @@ class Server:
         """Run `command`. Where it is empty, the fork itself becomes a Python kernel."""
         place = Folder(Path(folder))
         self._starter.warm(warm)
-        strangers = set(psutil.pids())
+        earlier_pids = set(psutil.pids())
         pid = self._starter.start(place, command, variables | home_variables(place.home), readable)
-        self._families[pid] = Family(pid, place.path, strangers)
+        self._families[pid] = Family(pid, place.path, earlier_pids)
         return pid
 
     def reap(self, pid: int) -> int:

@@ -6,19 +6,24 @@ from pathlib import Path
 from grader.assignment.assignment import Assignment
 from grader.errors import GraderError
 from grader.files import write_whole
+from grader.notebook.cells import Language
 from grader.platforms.environment.kit import Libraries, kit, script
 from grader.release.bundle import release
-from grader.submissions.submission import Kernel
 
 MAX_BYTES = 10 * 2**20
 
 
 def write_autograder(
-    assignment: Assignment, folder: Path, kernel: Kernel, lang: str, libraries: Libraries, rmd: bool
+    assignment: Assignment,
+    folder: Path,
+    language: Language,
+    locale: str,
+    libraries: Libraries,
+    rmd: bool,
 ) -> Path:
-    files = kit(kernel, libraries)
+    files = kit(language, libraries)
     with tempfile.TemporaryDirectory() as scratch:
-        bundle = release(assignment, Path(scratch), kernel, lang, rmd=rmd)
+        bundle = release(assignment, Path(scratch), language, locale, rmd=rmd)
         files |= {path.name: path.read_bytes() for path in (bundle.targets, bundle.wheel)}
     files["autograder.py"] = script(
         Path(__file__).with_name("autograder.py.in"),

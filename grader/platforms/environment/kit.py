@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from grader.errors import GraderError
-from grader.submissions.submission import Kernel
+from grader.notebook.cells import Language
 
 _OURS = "posterior-grader"
 _FOR_R = ("r-base-core", "r-recommended", "r-cran-irkernel", "r-cran-coda")
@@ -28,14 +28,14 @@ class Libraries:
     apt: Collection[str] = ()
 
 
-def kit(kernel: Kernel, libraries: Libraries) -> dict[str, bytes]:
+def kit(language: Language, libraries: Libraries) -> dict[str, bytes]:
     for name in libraries.apt:
         if not _APT_NAME.fullmatch(name):
             raise GraderError(f"--apt {name}: give one Ubuntu package, such as r-cran-ggplot2.")
     lists = {
         "python-version.txt": [f"{sys.version_info.major}.{sys.version_info.minor}"],
         "requirements.txt": pins([_OURS, *libraries.python]),
-        "apt.txt": [*(_FOR_R if kernel == "r" else ()), *libraries.apt],
+        "apt.txt": [*(_FOR_R if language == "r" else ()), *libraries.apt],
     }
     return {
         "install.sh": script(Path(__file__).with_name("install.sh")),

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from grader.notebook import ipynb
+from grader.notebook.cells import Notebook
 from grader.score.graded import Graded
-from grader.submissions.formats import ipynb
-from grader.submissions.submission import Notebook
 from grader.text import decode
 
 _STRING_OR_NEWLINE = re.compile(r'\n|"(?:[^"\\]++|\\.)*+"(?P<is_key>(?=\s*:))?', re.DOTALL)

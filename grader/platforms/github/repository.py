@@ -7,28 +7,34 @@ from grader.assignment import notebooks
 from grader.assignment.assignment import Assignment
 from grader.files import write_whole
 from grader.i18n import say
+from grader.notebook.cells import Language
+from grader.notebook.writing import to_ipynb
 from grader.platforms.environment.kit import Libraries, kit, script
 from grader.release.bundle import Bundle, release
-from grader.submissions.submission import Kernel
 
 WORKFLOW = ".github/workflows/grade.yml"
 _IGNORED = (".ipynb_checkpoints/", "__pycache__/", ".venv/", ".Rhistory", ".RData", ".DS_Store")
 
 
 def write_repository(
-    assignment: Assignment, folder: Path, kernel: Kernel, lang: str, libraries: Libraries, rmd: bool
+    assignment: Assignment,
+    folder: Path,
+    language: Language,
+    locale: str,
+    libraries: Libraries,
+    rmd: bool,
 ) -> Bundle:
     """Our own files are brought up to date. A README or `.gitignore` that is there is kept."""
-    installer = kit(kernel, libraries)
-    _remove_untouched_starter(assignment, folder, kernel, lang)
-    bundle = release(assignment, folder, kernel, lang, rmd=rmd)
+    installer = kit(language, libraries)
+    _remove_untouched_starter(assignment, folder, language, locale)
+    bundle = release(assignment, folder, language, locale, rmd=rmd)
     paths = {"notebook": bundle.notebook, "targets": bundle.targets, "wheel": bundle.wheel}
     quoted = {key: json.dumps(f"./{path.name}", ensure_ascii=False) for key, path in paths.items()}
     write_whole(folder / WORKFLOW, script(Path(__file__).with_name("grade.yml"), **quoted))
     for name, content in installer.items():
         write_whole(folder / ".github" / "grader" / name, content)
     defaults = {
-        "README.md": _readme(assignment, bundle, lang),
+        "README.md": _readme(assignment, bundle, locale),
         ".gitignore": "".join(f"{pattern}\n" for pattern in _IGNORED),
         ".gitattributes": ".github/** text eol=lf\n",  # Bash cannot read a Windows clone's.
     }
@@ -39,16 +45,16 @@ def write_repository(
 
 
 def _remove_untouched_starter(
-    assignment: Assignment, folder: Path, kernel: Kernel, lang: str
+    assignment: Assignment, folder: Path, language: Language, locale: str
 ) -> None:
     """The one that `grader starter` wrote gives way to one that knows of the wheel."""
     path = folder / f"{assignment.name}.ipynb"
-    untouched = notebooks.to_ipynb(notebooks.starter(assignment, kernel, lang)).encode()
+    untouched = to_ipynb(notebooks.starter(assignment, language, locale)).encode()
     if path.is_file() and path.read_bytes() == untouched:
         path.unlink()
 
 
-def _readme(assignment: Assignment, bundle: Bundle, lang: str) -> str:
+def _readme(assignment: Assignment, bundle: Bundle, locale: str) -> str:
     notebook = bundle.notebook.name
     paragraphs = (
         say("Answer the questions in `{notebook}`, and keep that name.", notebook=notebook),
@@ -59,5 +65,5 @@ def _readme(assignment: Assignment, bundle: Bundle, lang: str) -> str:
         say("To get the same verdicts on your own computer:"),
     )
     commands = f'pip install ./{bundle.wheel.name}\ngrader check "{notebook}"'
-    prose = "\n\n".join(paragraph.text(lang) for paragraph in paragraphs)
-    return f"# {assignment.sheet(lang).title}\n\n{prose}\n\n```sh\n{commands}\n```\n"
+    prose = "\n\n".join(paragraph.text(locale) for paragraph in paragraphs)
+    return f"# {assignment.sheet(locale).title}\n\n{prose}\n\n```sh\n{commands}\n```\n"

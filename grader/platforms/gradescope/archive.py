@@ -11,11 +11,11 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.kept import KEPT
 from grader.assignment.prepare import prepare
 from grader.errors import GraderError
-from grader.i18n import DEFAULT_LANG, say
+from grader.i18n import DEFAULT_LOCALE, say
 from grader.platforms.digest import not_graded
 from grader.platforms.environment.kit import Libraries, kit, script
 from grader.platforms.gradescope.results import bare_results
-from grader.platforms.gradescope.settings import FILE, Settings
+from grader.platforms.gradescope.settings import FILE, AutograderSettings
 from grader.release.wheel import full_wheel
 
 MAX_FOLDER_BYTES = 200 * 2**20
@@ -27,14 +27,14 @@ _UNFINISHED = say(
 
 
 def autograder_zip(
-    assignment: Assignment, settings: Settings, libraries: Libraries, out: Path
+    assignment: Assignment, settings: AutograderSettings, libraries: Libraries, out: Path
 ) -> bytes:
     prepare(assignment)  # A fault shows here, and what a solution run gave is kept in the folder.
-    files = kit(settings.kernel, libraries)
+    files = kit(settings.language, libraries)
     with tempfile.TemporaryDirectory() as scratch:
         wheel = full_wheel(Path(scratch))
         files[wheel.name] = wheel.read_bytes()
-    unfinished = not_graded(assignment.name, _UNFINISHED, settings.lang or DEFAULT_LANG)
+    unfinished = not_graded(assignment.name, _UNFINISHED, settings.locale or DEFAULT_LOCALE)
     files |= {
         "setup.sh": script(_HERE / "setup.sh", wheel=wheel.name),
         "run_autograder": script(_HERE / "run_autograder", seconds=settings.deadline),

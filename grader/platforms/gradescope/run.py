@@ -11,32 +11,33 @@ from grader.errors import GraderError
 from grader.execute.job import Job
 from grader.execute.run import Run
 from grader.files import write_whole
+from grader.grading.pipeline import Pipeline, locale_of
 from grader.grading.single import Checked
-from grader.grading.step import Step, language_of
-from grader.i18n import DEFAULT_LANG
+from grader.i18n import DEFAULT_LOCALE
+from grader.notebook.writing import to_ipynb
 from grader.platforms.digest import digest
 from grader.platforms.gradescope.isolation import run_isolated
 from grader.platforms.gradescope.results import graded_results
-from grader.platforms.gradescope.settings import FILE, Settings
+from grader.platforms.gradescope.settings import FILE, AutograderSettings
 from grader.platforms.gradescope.sizes import within_size
 from grader.submissions import read_submission
-from grader.variation.own_data import stamp_in
+from grader.variation.other_data import stamp_in
 
 _SOURCE = Path("source")
 _RESULTS = Path("results/results.json")
 _INSTALLATION = "grader"
 
 
-def grade_submission(assignment: Assignment, settings: Settings) -> None:
+def grade_submission(assignment: Assignment, settings: AutograderSettings) -> None:
     checked = _grade(Path("submission"), assignment, settings)
     write_whole(_RESULTS, graded_results(checked, settings.reveal))
 
 
-def rehearse(assignment: Assignment, settings: Settings) -> None:
+def rehearse(assignment: Assignment, settings: AutograderSettings) -> None:
     """Grade the worked solution, or else the starter, just as a student's."""
-    is_solved = settings.kernel in assignment.solutions
+    is_solved = settings.language in assignment.solutions
     make = notebooks.solved if is_solved else notebooks.starter
-    text = notebooks.to_ipynb(make(assignment, settings.kernel, DEFAULT_LANG))
+    text = to_ipynb(make(assignment, settings.language, DEFAULT_LOCALE))
     with tempfile.TemporaryDirectory() as folder:
         write_whole(Path(folder, "sample.ipynb"), text)
         told = digest(_grade(Path(folder), assignment, settings), "reference")
@@ -45,7 +46,7 @@ def rehearse(assignment: Assignment, settings: Settings) -> None:
         raise GraderError("This image cannot grade the assignment, for the reason above.")
 
 
-def _grade(folder: Path, assignment: Assignment, settings: Settings) -> Checked:
+def _grade(folder: Path, assignment: Assignment, settings: AutograderSettings) -> Checked:
     secrets = [path for path in Path.cwd().iterdir() if path.name != _INSTALLATION]
 
     def execute(job: Job) -> Run:
@@ -60,12 +61,12 @@ def _grade(folder: Path, assignment: Assignment, settings: Settings) -> Checked:
                 "This notebook was handed out with its student's own data, which this autograder "
                 "lacks. Export the submissions and use `grader grade`."
             )
-        graded = Step(assignment, execute, settings.limits, settings.lang).grade(submission)
-    return Checked(graded, assignment, language_of(submission, settings.lang))
+        graded = Pipeline(assignment, execute, settings.limits, settings.locale).grade(submission)
+    return Checked(graded, assignment, locale_of(submission, settings.locale))
 
 
 def main() -> None:
-    settings = Settings.model_validate_json((_SOURCE / FILE).read_bytes())
+    settings = AutograderSettings.model_validate_json((_SOURCE / FILE).read_bytes())
     action = rehearse if "--rehearse" in sys.argv else grade_submission
     try:
         action(load(_SOURCE / settings.assignment), settings)

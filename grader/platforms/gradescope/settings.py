@@ -3,8 +3,8 @@
 from pydantic import BaseModel
 
 from grader.execute.job import Limits
+from grader.notebook.cells import Language
 from grader.report.reveal import Reveal
-from grader.submissions.submission import Kernel
 
 FILE = "settings.json"
 
@@ -15,11 +15,11 @@ _BYTES_PER_NUMBER = 400
 _GRACE_SECONDS = 20
 
 
-class Settings(BaseModel, frozen=True):
+class AutograderSettings(BaseModel, frozen=True):
     assignment: str
     """Its folder, from the top of the zip."""
-    kernel: Kernel
-    lang: str | None
+    language: Language
+    locale: str | None
     reveal: Reveal
     seconds: int
     memory: int

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from grader.answers.values import Array, Items, Oversized, Record, Value
+from grader.answers.values import Array, Fields, Items, Oversized, Value
 from grader.execute.run import Run
 
 
@@ -21,6 +21,6 @@ def _numbers(value: Value) -> int:
             return values.size
         case Items(items):
             return sum(map(_numbers, items))
-        case Record(fields):
+        case Fields(fields):
             return sum(map(_numbers, fields.values()))
     return 0

@@ -15,9 +15,9 @@ import numpy as np
 
 from grader.answers.python import to_value
 from grader.answers.values import Array, Function, Text, Value
+from grader.execute.folder import Folder
 from grader.execute.kernels.python.probe import needed_arguments, probe
 from grader.execute.kernels.python.seeds import seed_everything
-from grader.execute.launch.folder import Folder
 from grader.execute.wire import pack
 
 _MAX_VARIABLES = 500

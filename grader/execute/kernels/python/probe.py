@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from grader.answers.python import to_value
-from grader.answers.values import Array, Floats, Function, Items, Placeholder, Record, Value
+from grader.answers.values import Array, Fields, Function, Items, Placeholder, Value
+from grader.arrays import Floats
 
 _MAX_WIDTH = 100
 """Numbers kept of one call's result."""
@@ -107,8 +108,8 @@ def _call(calls: list[Call], point: Floats) -> object:
 def _numbers(value: Value) -> list[float]:
     if isinstance(value, Array):
         return list(value.values.ravel()[:_MAX_WIDTH])
-    if isinstance(value, Record | Items):
-        parts = value.fields.values() if isinstance(value, Record) else value.items
+    if isinstance(value, Fields | Items):
+        parts = value.fields.values() if isinstance(value, Fields) else value.items
         return [number for part in parts for number in _numbers(part)][:_MAX_WIDTH]
     return []
 

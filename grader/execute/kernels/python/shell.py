@@ -132,12 +132,12 @@ class Shell(ZMQInteractiveShell):
 class Compiler(XCachingCompiler):
     def get_code_name(self, raw_code: str, code: str, number: int) -> str:
         name: str = super().get_code_name(raw_code, code, number)
-        kernel = Kernel.instance()
+        kernel = GradingKernel.instance()
         kernel.shell.agent.cell_of_file[name] = kernel.cells_run
         return name
 
 
-class Kernel(IPythonKernel):
+class GradingKernel(IPythonKernel):
     shell_class: Any = Shell
     shell: Any
     cells_run = 0

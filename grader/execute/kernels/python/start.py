@@ -15,12 +15,12 @@ from ipykernel import kernelapp
 from ipykernel.iostream import IOPubThread
 from traitlets.config import Config
 
+from grader.execute.folder import Folder
+from grader.execute.installation import PYTHON_SITE
 from grader.execute.kernels.python import figures
 from grader.execute.kernels.python.agent import Agent
 from grader.execute.kernels.python.habits import tolerate_habits
-from grader.execute.kernels.python.shell import CappedStream, Compiler, Kernel, Shell
-from grader.execute.launch.folder import Folder
-from grader.execute.launch.installation import PYTHON_SITE
+from grader.execute.kernels.python.shell import CappedStream, Compiler, GradingKernel, Shell
 
 _LOADED_ON_FIRST_USE = ("ipykernel.debugger", "pdb", "faulthandler", "tornado.platform.asyncio")
 
@@ -72,7 +72,7 @@ def serve(folder: Folder) -> None:
     shell = _shell()
     app = _App.instance(
         connection_file=str(folder.connection_file),
-        kernel_class=Kernel,
+        kernel_class=GradingKernel,
         outstream_class=f"{CappedStream.__module__}.CappedStream",
         capture_fd_output=False,
     )

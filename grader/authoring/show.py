@@ -1,0 +1,125 @@
+"""An assignment's right answers, for its instructor."""
+
+import io
+import math
+from pathlib import Path
+
+import numpy as np
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from grader.arrays import Floats
+from grader.assignment.assignment import Assignment
+from grader.assignment.questions import (
+    AbcQuestion,
+    DrawsQuestion,
+    FunctionQuestion,
+    NumberQuestion,
+    SummaryQuestion,
+)
+from grader.errors import GraderError
+from grader.i18n import DEFAULT_LOCALE
+from grader.plots.shapes import reference_curve
+from grader.report.plain import plain_prose
+from grader.verdict import Statistic, TargetTable
+from grader.verdict.estimators import exact
+
+_MOST_NUMBERS = 6
+
+
+def targets(assignment: Assignment) -> dict[str, TargetTable]:
+    """By question. For ABC under a student's own settings, the exact posterior that it nears."""
+    key = assignment.key
+    return {
+        name: key.target(name) if isinstance(question, DrawsQuestion) else key.abc_posterior(name)
+        for name, question in assignment.questions.items()
+        if isinstance(question, DrawsQuestion | AbcQuestion)
+    }
+
+
+def print_key(assignment: Assignment, console: Console) -> None:
+    console.print(Text(plain_prose(assignment.sheet(DEFAULT_LOCALE).title), "bold"))
+    answers = _table("Answer", "Points", "Reference")
+    for name, question in assignment.questions.items():
+        answers.add_row(Text(name), f"{question.points:g}", Text(_reference(name, assignment)))
+    console.print("", answers)
+    for name, target in targets(assignment).items():
+        console.print("", _distributions(name, target))
+
+
+def _reference(name: str, assignment: Assignment) -> str:
+    key = assignment.key
+    match question := assignment.questions[name]:
+        case DrawsQuestion():
+            return f"draws of {', '.join(question.parameters)}"
+        case AbcQuestion():
+            return f"draws of {question.parameters[0]} by ABC (below: the exact posterior)"
+        case SummaryQuestion():
+            statistic = Statistic(question.kind, question.level, question.above)
+            target = key.target(question.of[0])
+            index = target.names.index(question.parameter) if question.parameter else 0
+            return _numbers(exact(statistic, target.margins[index]))
+        case NumberQuestion():
+            return " or ".join(_numbers(right, question.labels) for right in key.numbers(name))
+        case FunctionQuestion():
+            middle = np.array([[np.mean(ends) for ends in question.arguments.values()]])
+            value = _numbers(key.function_values(name, middle)[0])
+            constant = " + a constant" if question.log_density else ""
+            return f"{name}({_numbers(middle[0])}) = {value}{constant}"
+    return "marked by hand"
+
+
+def _numbers(values: Floats, labels: tuple[str, ...] = ()) -> str:
+    shown = [f"{value:.6g}" for value in values[:_MOST_NUMBERS]]
+    if labels:
+        shown = [f"{label}: {value}" for label, value in zip(labels, shown, strict=False)]
+    return ", ".join(shown) + (f", ... ({len(values)} numbers)" if len(shown) < len(values) else "")
+
+
+def _distributions(name: str, target: TargetTable) -> Table:
+    table = _table(name, "Mean", "SD", "Mode", "2.5%", "Median", "97.5%")
+    for parameter, margin in zip(target.names, target.margins, strict=True):
+        values = (margin.mean, margin.sd, margin.mode, *margin.ppf([0.025, 0.5, 0.975]))
+        table.add_row(Text(parameter), *(f"{value:.5g}" for value in values))
+    return table
+
+
+def _table(*headings: str) -> Table:
+    columns = (Column(Text(heading), overflow="fold") for heading in headings)
+    return Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
+
+
+def key_figure(assignment: Assignment, path: Path) -> bytes:
+    """Every reference density with its central 95%, in the format that `path` ends with."""
+    from matplotlib.figure import Figure
+
+    found = targets(assignment)
+    panels = [
+        (name, parameter, margin)
+        for name, target in found.items()
+        for parameter, margin in zip(target.names, target.margins, strict=True)
+    ]
+    if not panels:
+        raise GraderError(f"{assignment.name} asks for no draws to plot. Leave out --plot.")
+    columns = min(len(panels), 3)
+    rows = math.ceil(len(panels) / columns)
+    figure = Figure(figsize=(3.6 * columns, 2.6 * rows + 0.3), layout="constrained")
+    formats = figure.canvas.get_supported_filetypes()
+    if (format := path.suffix.lower()[1:]) not in formats:
+        raise GraderError(f"{path} does not say its format. End its name with .png, .svg or .pdf.")
+    for place, (name, parameter, margin) in enumerate(panels, 1):
+        curve = reference_curve(margin)
+        low, high = margin.ppf([0.025, 0.975])
+        axes = figure.add_subplot(rows, columns, place, title=name, xlabel=parameter, yticks=[])
+        axes.plot(curve.x, curve.y)
+        axes.fill_between(curve.x, curve.y, where=(curve.x >= low) & (curve.x <= high), alpha=0.2)
+        axes.set_ylim(bottom=0)
+        axes.spines[["top", "left", "right"]].set_visible(False)
+    figure.suptitle("Reference distributions, with the central 95% shaded")
+    image = io.BytesIO()
+    figure.savefig(image, format=format, dpi=150)
+    return image.getvalue()

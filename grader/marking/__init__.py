@@ -1,1 +1,0 @@
-"""What the instructor decides by hand: marks, and the names of answers."""
