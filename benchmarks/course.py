@@ -11,9 +11,8 @@ import time
 
 import pandas as pd
 
-from grader.assignment.sources import ModelFunction
 from grader.execute.runner import Runner
-from grader.verdict import Verdict
+from grader.questions.sources import ModelFunction
 from tests.assignments.trials import (
     KERNELS,
     NAMES,
@@ -46,8 +45,8 @@ def try_solution(runner, assignment, kernel, seeds):
     losses, sizes = [], []
     for seed in range(1, seeds + 1):
         graded = grade(runner, assignment, solved(assignment, kernel, seed))
-        evidence = (judgement.evidence for judgement in graded.judgements.values())
-        sizes += [verdict.ess for verdict in evidence if isinstance(verdict, Verdict)]
+        verdicts = (judgement.draws for judgement in graded.judgements.values())
+        sizes += [verdict.ess for verdict in verdicts if verdict is not None]
         if lost := lost_marks(graded):
             losses.append(f"seed {seed}: {lost}")
     return losses, min(sizes, default=0)

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     pass
-    from grader.api import Verdict, assert_posterior, compare
+    from grader.api import assert_posterior, compare
     from grader.live.api import check, use
+    from grader.verdict import Verdict
 
 __all__ = ["Verdict", "assert_posterior", "check", "compare", "errors", "use", "verdict"]
 
 _HOMES = {
-    "Verdict": "grader.api",
+    "Verdict": "grader.verdict",
     "assert_posterior": "grader.api",
     "check": "grader.live.api",
     "compare": "grader.api",

@@ -6,18 +6,17 @@ from typing import Any
 
 from grader.answers.draws import read_draws
 from grader.answers.python import to_value
-from grader.verdict import results
+from grader.questions.mistakes import GENERIC_MISTAKES
+from grader.verdict import Verdict
 from grader.verdict.convert import as_target
 from grader.verdict.judge import judge_draws
 
 
-class Verdict(results.Verdict):
+class PrintableVerdict(Verdict):
     """A verdict that prints its findings, and shows its plots in a notebook."""
 
     def __str__(self) -> str:
-        from grader.verdict.words import as_text
-
-        return as_text(self)
+        return _as_text(self)
 
     def _repr_html_(self) -> str:
         from grader.report.inline import verdict_html
@@ -68,7 +67,7 @@ def compare(
         },
         prior=None if prior is None else partial(as_target, prior, right.names),
     )
-    return Verdict(**vars(verdict))
+    return PrintableVerdict(**vars(verdict))
 
 
 def assert_posterior(draws: Any, target: Any, **options: Any) -> Verdict:
@@ -80,3 +79,31 @@ def assert_posterior(draws: Any, target: Any, **options: Any) -> Verdict:
     if verdict.status == "fail":
         raise AssertionError(str(verdict))
     return verdict
+
+
+def _as_text(verdict: Verdict) -> str:
+    """For a terminal or a failed assertion, where nothing need be kept from the reader."""
+    from grader.questions.draws import judgement_of_draws
+
+    words = judgement_of_draws(verdict)
+    generic = GENERIC_MISTAKES.get(verdict.mistake or "")
+    heading = f"{verdict.status}: {generic.title if generic else verdict.mistake}"
+    lines = [heading if verdict.mistake else verdict.status, *map(str, words.findings)]
+    width = max(map(len, ("parameter", *verdict.target.names)))
+    if verdict.parameters:
+        lines.append(
+            f"  {'parameter':<{width}}  {'status':<12}     KS  fails at       ESS  shift/sd  width"
+        )
+    lines += [
+        f"  {p.name:<{width}}  {p.status:<12}  {p.distance:.3f}  {p.threshold:8.3f}  "
+        f"{p.ess:8,.0f}  {p.shift:+8.2f}  {p.spread:4.2f}x"
+        for p in verdict.parameters
+    ]
+    if (joint := verdict.dependence) and joint.status == "fail":
+        first, second = (verdict.target.names[i] for i in joint.pair)
+        lines.append(
+            f"  correlation of {first} and {second}: {joint.correlation:+.3f}, "
+            f"against {joint.expected:+.3f} in the target"
+        )
+    lines += map(str, words.reading)
+    return "\n".join([*lines, *([f"Hint: {words.hint}"] if words.hint else [])])

@@ -1,7 +1,9 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Files: writing them so that a crash never leaves half of one, and hashing their contents."""
 
+import hashlib
 import os
 import secrets
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 
@@ -25,3 +27,17 @@ def remove_partials(folder: Path) -> None:
     """Clear what `write_whole` left in a folder when it was killed."""
     for partial in folder.glob(f".{'[0-9a-f]' * 16}.partial"):
         partial.unlink()
+
+
+def digest(parts: Iterable[str | bytes]) -> str:
+    """Return a hash of the parts. Stored names rest on it, so it may never change."""
+    whole = hashlib.sha256()
+    for part in parts:
+        content = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
+        whole.update(len(content).to_bytes(8) + content)
+    return whole.hexdigest()[:32]
+
+
+def named_contents(files: Mapping[str, bytes]) -> list[str | bytes]:
+    """Return each file's name and content, in an order fit for a digest."""
+    return [part for name in sorted(files) for part in (name, files[name])]

@@ -1,12 +1,14 @@
-"""The records of `results.json`. Everything that reports or exports a grade reads these."""
+"""What grading gives: the records of `results.json`, and a record with all that its page needs."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from grader.execute.run import RunStatus
-from grader.score.judgement import Status
+from grader.execute.run import Run, RunStatus
+from grader.notebook.cells import Notebook
+from grader.questions.judgement import Judgement, Status
 
 
 class Record(BaseModel):
@@ -62,3 +64,12 @@ class ClassRecord(Record):
     """Students on the roster who handed in nothing."""
     notes: tuple[str, ...] = ()
     """Files that belong to no submission, and the like."""
+
+
+@dataclass(frozen=True)
+class Graded:
+    record: SubmissionRecord
+    judgements: dict[str, Judgement]
+    """Empty when the submission was not graded."""
+    notebook: Notebook | None
+    run: Run | None

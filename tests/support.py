@@ -39,6 +39,14 @@ comment = "The priors hardly differ."
 """A quick, right solution of the exponential exercise."""
 
 
+OWN_SUMMARY = """\
+abc_summary, abc_tolerance = max, 0.4
+sets = rng.exponential(1 / rates[:, None], (len(rates), len(x)))
+abc_samples = rates[abs(sets.max(axis=1) - x.max()) < abc_tolerance]
+"""
+"""To follow it: an ABC summary that is none of the named ones."""
+
+
 def write_notebook(path, *cells):
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(

@@ -19,6 +19,7 @@ from grader.answers.values import (
     Placeholder,
     Text,
     Value,
+    size_of,
 )
 
 MAX_NUMBERS = 20_000_000
@@ -35,20 +36,12 @@ def to_value(obj: object) -> Value:
         return Oversized(error.args[0], MAX_NUMBERS)
     except Exception:  # A student's object can raise anything from any member.
         return Opaque(type(obj).__name__)
-    size = _size(value)
+    size = size_of(value)
     return Oversized(size, MAX_NUMBERS) if size > MAX_NUMBERS else value
 
 
 class _TooLarge(Exception):
     pass
-
-
-def _size(value: Value) -> int:
-    if isinstance(value, Fields):
-        return sum(map(_size, value.fields.values()))
-    if isinstance(value, Items):
-        return sum(map(_size, value.items))
-    return value.values.size if isinstance(value, Array) else 0
 
 
 def _convert(obj: Any, depth: int) -> Value:

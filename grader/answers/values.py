@@ -69,3 +69,15 @@ class Oversized:
 
 
 Value: TypeAlias = Array | Text | Fields | Items | Function | Placeholder | Opaque | Oversized
+
+
+def size_of(value: Value) -> int:
+    """Return how many numbers a value holds, in all its parts."""
+    match value:
+        case Array(values):
+            return values.size
+        case Items(items):
+            return sum(map(size_of, items))
+        case Fields(fields):
+            return sum(map(size_of, fields.values()))
+    return 0

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.assignment.data import Data
 from grader.assignment.definition import Definition
-from grader.assignment.key import Key
-from grader.assignment.questions import Question
+from grader.assignment.model import Model
 from grader.assignment.sheet import Sheet
 from grader.assignment.solution import Solution
 from grader.i18n import DEFAULT_LOCALE
 from grader.notebook.cells import Language
+from grader.questions.judgement import Advice
+from grader.questions.kinds import MISTAKES
+from grader.questions.question import Key, Question
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +21,17 @@ class Assignment:
     folder: Path
     definition: Definition
     sheets: dict[str, Sheet]
-    """By language."""
+    """By locale."""
     solutions: dict[Language, Solution]
-    files: dict[str, bytes]
-    """What the notebook finds in its working directory."""
+    data: Data
     key: Key
+    model: Model | None = None
+    """None in the students' copy, which has no code."""
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """What the notebook finds in its working directory."""
+        return self.data.files
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -31,6 +40,17 @@ class Assignment:
     @property
     def max_score(self) -> float:
         return round(sum(question.points for question in self.questions.values()), 6)
+
+    @property
+    def automatic_points(self) -> float:
+        """What can be earned without the instructor's marks."""
+        return round(sum(question.points for question in self.key.automatic.values()), 6)
+
+    def advice(self, mistake: str, locale: str) -> Advice:
+        """Return the words for a mistake: the assignment's own, or else ours."""
+        if own := self.sheet(locale).mistakes.get(mistake):
+            return Advice(own.title, own.text)
+        return Advice(MISTAKES[mistake].title.text(locale), MISTAKES[mistake].hint.text(locale))
 
     def sheet(self, locale: str) -> Sheet:
         """The prose in `lang`, or else in English, or else in the language that it has."""

@@ -1,33 +1,45 @@
 """What `assignment.toml` holds."""
 
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from functools import reduce
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, WrapValidator, field_validator
 
-from grader.assignment.questions import (
-    AbcQuestion,
-    DrawsQuestion,
-    FunctionQuestion,
-    Names,
-    NumberQuestion,
-    Question,
-    Share,
-    Table,
-)
-from grader.assignment.sources import Origin, Source, origin
 from grader.notebook.cells import Language
+from grader.questions.kinds import CLASSES
+from grader.questions.question import Names, Question, Share, TomlTable, automatic_among
+from grader.questions.sources import Origin, Source, origin
+
+EDITS_EXAMPLE = 'edits.python = [["right code", "wrong code"]], or edits.r'
 
 
-class Rubric(Table):
+def _unless_built(fields: object, validate: Callable[[object], Question]) -> Question:
+    return fields if isinstance(fields, Question) else validate(fields)
+
+
+if TYPE_CHECKING:
+    _OfAnyKind = Question
+else:
+    _OfAnyKind = Annotated[
+        reduce(operator.or_, CLASSES), Field(discriminator="kind"), WrapValidator(_unless_built)
+    ]
+
+
+class Rubric(TomlTable):
     inconclusive: Share = 0.5
     follow_through: Share = 0.5
 
 
-class Mistake(Table):
-    leads_to: dict[str, Source] = Field(min_length=1)
-    edits: dict[Language, tuple[tuple[str, str], ...]] = Field(default_factory=dict)
+class Mistake(TomlTable):
+    leads_to: dict[str, Source] = Field(
+        min_length=1, examples=['leads_to.chain = "wrong_posterior"']
+    )
+    edits: dict[Language, tuple[tuple[str, str], ...]] = Field(
+        default_factory=dict, examples=[EDITS_EXAMPLE]
+    )
 
 
 @dataclass(frozen=True)
@@ -40,43 +52,33 @@ class Use:
     mistake: str | None = None
 
 
-class Definition(Table):
+class Definition(TomlTable):
     format: Literal[1] = 1
     data: Names | None = None
     """The files that students get. None: `data.csv` or the like."""
     typed_data: bool = False
     """Students may type the data in, instead of reading the file."""
-    questions: dict[str, Annotated[Question, Field(discriminator="kind")]] = Field(min_length=1)
+    questions: dict[str, _OfAnyKind] = Field(
+        min_length=1, examples=['[questions.chain], with kind = "draws" under it']
+    )
     mistakes: dict[str, Mistake] = Field(default_factory=dict)
     rubric: Rubric = Field(default_factory=Rubric)
 
-    def mistakes_of(self, name: str) -> list[str]:
-        """The known mistakes that the answer `name` can reveal."""
-        return [id for id, mistake in self.mistakes.items() if name in mistake.leads_to]
+    @field_validator("questions")
+    @classmethod
+    def _named(cls, questions: dict[str, Question]) -> dict[str, Question]:
+        return {name: question.named(name) for name, question in questions.items()}
+
+    @property
+    def revealing(self) -> dict[str, list[str]]:
+        """For each known mistake, the questions whose answers can reveal it."""
+        return {id: list(mistake.leads_to) for id, mistake in self.mistakes.items()}
 
     def uses(self) -> Iterator[Use]:
         """Each question's right answers, the usual one first, and then the mistaken ones."""
-        for name, question in self.questions.items():
-            for field, source in _right_answers(question):
+        for name, question in automatic_among(self.questions).items():
+            for field, source in question.sources():
                 yield Use(f"questions.{name}.{field}", name, origin(source))
         for id, mistake in self.mistakes.items():
             for name, source in mistake.leads_to.items():
                 yield Use(f"mistakes.{id}.leads_to.{name}", name, origin(source), id)
-
-
-def reported_as(mistake: str) -> str:
-    """`off-by-one.both-ends` is one form of `off-by-one`."""
-    return mistake.partition(".")[0]
-
-
-def _right_answers(question: Question) -> list[tuple[str, Source]]:
-    match question:
-        case DrawsQuestion():
-            return [("target", question.target)]
-        case AbcQuestion():
-            return [("problem", question.problem)]
-        case FunctionQuestion():
-            return [("expected", question.expected)]
-        case NumberQuestion():
-            return [("expected", question.expected), *(("also", also) for also in question.also)]
-    return []

@@ -97,10 +97,10 @@ def _netcdf(path: Path) -> Value:
 
 
 def _rds(path: Path) -> Value:
-    from grader.assignment.kept import kept_run
+    from grader.assignment.kept import authors_run
 
     notebook = Notebook("r", (Cell("code", 'draws <- readRDS("draws.rds")'),))
-    run = kept_run(path, "", notebook, {"draws": None}, {"draws.rds": path.read_bytes()}, {})
+    run = authors_run(path, "", notebook, {"draws": None}, {"draws.rds": path.read_bytes()}, {})
     return run.answers["draws"].value
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.assignment.assignment import Assignment
 from grader.assignment.bundled import DEFINITION, locate
 from grader.assignment.data import read_data
-from grader.assignment.definition import Definition, reported_as
+from grader.assignment.definition import Definition
 from grader.assignment.folder_key import FolderKey
 from grader.assignment.model import Model
 from grader.assignment.parsing import parse_definition
@@ -19,6 +19,7 @@ from grader.i18n import DEFAULT_LOCALE, locales
 from grader.notebook.cells import Language
 from grader.notebook.limits import Unreadable
 from grader.notebook.reading import read_notebook
+from grader.questions.mistakes import reported_as
 from grader.text import decode
 
 _SHEET = re.compile(r"sheet(?:\.([a-z]{2,3}(?:[-_]\w+)?))?\.md", re.IGNORECASE)
@@ -34,8 +35,9 @@ def load(assignment: str | Path) -> Assignment:
     sheets = _sheets(folder, definition)
     data = read_data(folder, definition.data)
     solutions = _solutions(folder, list(definition.questions), data.files)
-    key = FolderKey(definition, Model(folder, definition), solutions, data)
-    return Assignment(folder.name, folder, definition, sheets, solutions, data.files, key)
+    model = Model(folder, definition)
+    key = FolderKey(definition, model, solutions, data)
+    return Assignment(folder.name, folder, definition, sheets, solutions, data, key, model)
 
 
 def _sheets(folder: Path, definition: Definition) -> dict[str, Sheet]:

@@ -10,8 +10,7 @@ from grader.execute.confine.support import confinement_problem
 from grader.execute.job import Job, Limits, Probe
 from grader.execute.run import Run
 from grader.execute.runner import Runner
-from grader.execute.storage import dump_run, load_run
-from grader.files import write_whole
+from grader.execute.storage import keep_run, kept_run
 from grader.notebook.cells import Notebook
 from grader.notebook.paths import localise_paths
 
@@ -20,7 +19,7 @@ AUTHORS_LIMITS = Limits(seconds=3600, memory=16 * 2**30)
 """A reference run is meant to be far longer than a student's."""
 
 
-def kept_run(
+def authors_run(
     source: Path,
     variant: str,
     notebook: Notebook,
@@ -33,8 +32,9 @@ def kept_run(
     family = _digest(source.name, variant)
     version = f"{family}-{_digest([c.source for c in notebook.cells], probes, helpers)}"
     path = source.parent / KEPT / f"{version}-{_digest(data)}.run"
-    with suppress(OSError, ValueError):
-        return load_run(path.read_bytes())
+    with suppress(OSError):
+        if run := kept_run(path):
+            return run
     files = {**helpers, **data}
     job = Job(localise_paths(notebook, files), wanted, 0, files, AUTHORS_LIMITS)
     with Runner(not confinement_problem(), expected=[notebook]) as runner:
@@ -42,7 +42,7 @@ def kept_run(
     if run.status != "ok":
         raise GraderError(f"{source} did not run to its end. {trouble(run, notebook)}")
     with suppress(OSError):  # In a read-only folder, it runs again next time.
-        write_whole(path, dump_run(Run(run.status, run.answers)))
+        keep_run(path, Run(run.status, run.answers))
         for older in path.parent.glob(f"{family}-*.run"):
             if not older.name.startswith(version):
                 older.unlink()

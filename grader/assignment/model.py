@@ -11,8 +11,8 @@ from typing import Any
 from grader.assignment.bundled import DEFINITION
 from grader.assignment.definition import Definition
 from grader.assignment.parsing import choose_from
-from grader.assignment.sources import ModelFunction
 from grader.errors import GraderError
+from grader.questions.sources import ModelFunction
 
 
 class Model:

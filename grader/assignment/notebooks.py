@@ -4,20 +4,19 @@ from collections.abc import Iterator
 
 from grader.assignment import checks
 from grader.assignment.assignment import Assignment
-from grader.assignment.questions import (
-    AbcQuestion,
-    DrawsQuestion,
-    FunctionQuestion,
-    Question,
-    WrittenQuestion,
-)
 from grader.assignment.solution import Solution
 from grader.errors import GraderError
 from grader.i18n import Message, say
 from grader.notebook.cells import Cell, Language, Notebook
-from grader.notebook.markers import SECTION_MARKER, StarterMark, answer_marker, starter_marker
-
-WRITE_HERE = say("*Write your answer here.*")
+from grader.notebook.markers import (
+    SECTION_MARKER,
+    StarterMark,
+    answer_cell,
+    answer_marker,
+    starter_marker,
+)
+from grader.questions.question import Question
+from grader.questions.written import WITHHELD
 
 
 def starter(
@@ -33,11 +32,8 @@ def starter(
     ]
     for name, question in assignment.questions.items():
         cells.append(_statement(name, assignment, locale))
-        if isinstance(question, WrittenQuestion):
-            cells.append(_written(name, WRITE_HERE.text(locale)))
-            continue
-        cells.append(Cell("code", _placeholder(name, question, language)))
-        if not question.hidden:
+        cells.append(question.placeholder(language, locale))
+        if not (question.hidden or question.in_prose):
             cells.append(Cell("code", checks.check_code(name)))
     last_words = say(
         "Your notebook is graded by running it again from the top, so what counts is the value "
@@ -80,8 +76,7 @@ def _solved_cells(assignment: Assignment, solution: Solution, locale: str) -> It
     for name, question in assignment.questions.items():
         yield _statement(name, assignment, locale)
         text = assignment.sheet(locale).questions[name].solution
-        is_written = isinstance(question, WrittenQuestion)
-        yield _written(name, text) if is_written else Cell("markdown", text)
+        yield answer_cell(name, text) if question.in_prose else Cell("markdown", text)
         yield from (Cell("code", code) for owner, code in solution.cells if owner == name)
 
 
@@ -108,42 +103,14 @@ def _how_to_work(assignment: Assignment) -> Message:
 def _statement(name: str, assignment: Assignment, locale: str) -> Cell:
     section, question = assignment.sheet(locale).questions[name], assignment.questions[name]
     heading = f"## {list(assignment.questions).index(name) + 1}. {section.title}"
-    terms = " ".join(sentence.text(locale) for sentence in _terms(name, question))
+    terms = " ".join(sentence.text(locale) for sentence in _terms(question))
     # A student who types over the whole answer cell removes the marker there, but not this one.
-    marker = answer_marker(name) if isinstance(question, WrittenQuestion) else ""
+    marker = answer_marker(name) if question.in_prose else ""
     return _prose(locale, heading, section.text, terms, marker)
 
 
-def _terms(name: str, question: Question) -> Iterator[Message]:
+def _terms(question: Question) -> Iterator[Message]:
     yield say("**Points: {points:g}.**", points=question.points)
-    match question:
-        case WrittenQuestion():
-            yield say("Answer in words, just below.")
-            return
-        case FunctionQuestion():
-            yield say("Define `{call}`.", call=f"{name}({', '.join(question.arguments)})")
-        case DrawsQuestion() if len(question.parameters) > 1:
-            yield say(
-                "Leave your answer in `{name}`, one row a draw, with the columns {columns}.",
-                name=name,
-                columns=", ".join(f"`{parameter}`" for parameter in question.parameters),
-            )
-        case _:
-            yield say("Leave your answer in `{name}`.", name=name)
-    if question.hidden:
-        yield say("Only your instructor can check this answer.")
-
-
-def _written(name: str, text: str) -> Cell:
-    return Cell("markdown", f"{answer_marker(name)}\n\n{text}")
-
-
-def _placeholder(name: str, question: Question, language: Language) -> str:
-    if isinstance(question, FunctionQuestion):
-        arguments = ", ".join(question.arguments)
-        if language == "r":
-            return f"{name} <- function({arguments}) {{\n  NULL\n}}"
-        return f"def {name}({arguments}):\n    ..."
-    settings = [question.summary, question.tolerance] if isinstance(question, AbcQuestion) else []
-    unset = "<- NULL" if language == "r" else "= ..."
-    return "\n".join(f"{variable} {unset}" for variable in [*settings, name])
+    yield question.instruction()
+    if question.hidden and question.automatic:
+        yield WITHHELD

@@ -5,46 +5,18 @@ import tomllib
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TypeAlias, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from grader.assignment.definition import Definition, Mistake, Rubric, Use
-from grader.assignment.questions import (
-    AbcQuestion,
-    DrawsQuestion,
-    FunctionQuestion,
-    NumberQuestion,
-    Question,
-    SummaryQuestion,
-    Table,
-    WrittenQuestion,
-)
-from grader.assignment.sources import DrawsFile, ModelFunction, Numbers, SolutionVariable
+from grader.assignment.definition import EDITS_EXAMPLE, Definition, Mistake, Rubric, Use
 from grader.errors import GraderError
+from grader.questions.kinds import KINDS
+from grader.questions.question import Complaint, Question, TomlTable, automatic_among
+from grader.questions.sources import OWN_ANSWER
 
-Complaint: TypeAlias = tuple[str, str]
-"""A field, and what to do about it."""
-
-_KINDS: dict[str, type[Table]] = {
-    kind: table for table in get_args(Question) for kind in get_args(table.__annotations__["kind"])
-}
-_TABLES: dict[str, type[Table]] = {"mistakes": Mistake, "rubric": Rubric}
+_TABLES: dict[str, type[TomlTable]] = {"mistakes": Mistake, "rubric": Rubric}
 _R_KEYWORDS = {"function", "next", "repeat", "TRUE", "FALSE", "NULL", "NA", "NaN", "Inf"}
-_EXAMPLES = {
-    "questions": '[questions.chain], with kind = "draws" under it',
-    "parameters": 'parameters = ["mu", "sigma"]',
-    "target": 'target = "solution"',
-    "expected": 'expected = "solution"',
-    "problem": 'problem = "abc_problem"',
-    "of": 'of = "chain"',
-    "level": "level = 0.95",
-    "arguments": "arguments = { mu = [-3, 3] }",
-    "also": "also = [46.67]",
-    "leads_to": 'leads_to.chain = "wrong_posterior"',
-    "edits": 'edits.python = [["right code", "wrong code"]], or edits.r',
-}
 _FIXES = {
     "missing": "Something is missing here.",
     "greater_than": "Write a number above {gt:g}.",
@@ -61,21 +33,6 @@ _FIXES = {
     "bool": "Write true or false.",
     "string": "Write a name in quotes.",
     "tuple": "Write a list in square brackets.",
-}
-_ORIGINS: dict[type, tuple[tuple[type, ...], str]] = {
-    DrawsQuestion: (
-        (ModelFunction, SolutionVariable, DrawsFile),
-        'Name a function of model.py, a file of draws, or "solution".',
-    ),
-    NumberQuestion: (
-        (ModelFunction, SolutionVariable, Numbers),
-        'Name a function of model.py or "solution", or write numbers without quotes.',
-    ),
-    FunctionQuestion: (
-        (ModelFunction, SolutionVariable),
-        'Name a function of model.py, or "solution".',
-    ),
-    AbcQuestion: ((ModelFunction,), "Name a function of model.py."),
 }
 
 
@@ -106,13 +63,13 @@ def _in_plain_words(error: ErrorDetails) -> Complaint:
     path = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
     table = _TABLES.get(path[0], Definition)
     if path[0] == "questions" and len(path) > 2:
-        table = _KINDS[path.pop(2)]
+        table = KINDS[path.pop(2)]
     field, cause, context = ".".join(path), error["type"], error.get("ctx", {})
     if cause == "union_tag_not_found":
-        return f"{field}.kind", f"It is missing. Add one of: {', '.join(_KINDS)}."
+        return f"{field}.kind", f"It is missing. Add one of: {', '.join(KINDS)}."
     if cause == "union_tag_invalid":
         kind = context["tag"]
-        return f"{field}.kind", f"There is no kind {kind!r}. {choose_from(_KINDS, kind)}"
+        return f"{field}.kind", f"There is no kind {kind!r}. {choose_from(KINDS, kind)}"
     if cause == "extra_forbidden":
         if path[-1] in Definition.model_fields:
             return field, "Move this line to the top of the file, above the first [table]."
@@ -120,8 +77,8 @@ def _in_plain_words(error: ErrorDetails) -> Complaint:
     if field == "format":
         return field, "This release reads format 1. Upgrade posterior-grader."
     fix = _FIXES.get(cause) or _FIXES.get(cause.split("_")[0], "Write a table of fields.")
-    own = path[2] if len(path) > 2 else field
-    example = f" For example: {_EXAMPLES[own]}" if own in _EXAMPLES else ""
+    about = table.model_fields.get(path[2] if len(path) > 2 else field)
+    example = f" For example: {about.examples[0]}" if about and about.examples else ""
     return field, fix.format(**context) + example
 
 
@@ -147,44 +104,16 @@ def _broken_question(question: Question, earlier: dict[str, Question]) -> Iterat
     for other in question.depends_on:
         if other not in earlier:
             yield "depends_on", f"Name an earlier question, not {other!r}."
-    match question:
-        case SummaryQuestion():
-            yield from _broken_summary(question, earlier)
-        case DrawsQuestion() if len(set(question.parameters)) < len(question.parameters):
-            yield "parameters", "Name each parameter once."
-        case DrawsQuestion() if any(", " in name for name in question.parameters):
-            yield "parameters", f"Give each its own quotes. For example: {_EXAMPLES['parameters']}"
-        case FunctionQuestion():
-            for argument, (low, high) in question.arguments.items():
-                if not low < high:
-                    yield f"arguments.{argument}", "Write the range as [lowest, highest]."
-
-
-def _broken_summary(question: SummaryQuestion, earlier: dict[str, Question]) -> Iterator[Complaint]:
-    if question.kind == "probability" and question.above is None:
-        yield "above", "Give the value that the parameter must exceed."
-    if question.kind != "probability" and question.above is not None:
-        yield "above", 'Only kind = "probability" takes it. Remove it, or change the kind.'
-    for name in question.of:
-        draws = earlier.get(name)
-        if not isinstance(draws, DrawsQuestion):
-            yield "of", f"Name an earlier question of kind 'draws', not {name!r}."
-        elif question.parameter not in draws.parameters and (
-            question.parameter or len(draws.parameters) > 1
-        ):
-            yield "parameter", f"Name one of: {', '.join(draws.parameters)}."
-        elif draws.hidden and not question.hidden:
-            yield "hidden", f"Set it to true: checking it would give away the hidden {name}."
+    yield from question.complaints(earlier)
 
 
 def _unfit_origin(use: Use, definition: Definition) -> str | None:
-    automatic = {n: q for n, q in definition.questions.items() if type(q) is not WrittenQuestion}
+    automatic = automatic_among(definition.questions)
     if use.question not in automatic:
         return f"That is no automatic question. {choose_from(automatic, use.question)}"
-    allowed, fix = _ORIGINS.get(type(automatic[use.question]), ((object,), ""))
-    if not isinstance(use.origin, allowed):
-        return fix
+    if refusal := automatic[use.question].refusal_of(use.origin):
+        return refusal
     unedited = use.mistake and not definition.mistakes[use.mistake].edits
-    if unedited and use.origin == SolutionVariable(None):
-        return f"Add the edits that make the mistake. For example: {_EXAMPLES['edits']}"
+    if unedited and use.origin == OWN_ANSWER:
+        return f"Add the edits that make the mistake. For example: {EDITS_EXAMPLE}"
     return None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.notebook.code import plainly_assigned
 
 _CELL_MARK = re.compile(r"^#[ \xa0]?%%[^\S\n]*(.*?)[^\S\n]*$", re.MULTILINE)
 
@@ -31,7 +32,7 @@ def parse_solution(cells: Iterable[str], path: Path, questions: list[str]) -> So
         # Nothing says where the set-up ends, so none of it may go out with the starter.
         return Solution("", tuple(_guessed([code for _, code in marked], questions)), path.name)
     setup = "\n\n".join(code for owner, code in marked if not owner)
-    if given_away := [name for name in questions if _assigns(setup, name)]:
+    if given_away := [name for name in questions if name in plainly_assigned(setup)]:
         raise GraderError(
             f"{path}: the set-up, which students get, sets the answer `{given_away[0]}`. Put "
             f"`# %% {given_away[0]}` above the code that works it out."
@@ -64,9 +65,5 @@ def _guessed(cells: list[str], questions: list[str]) -> Iterator[tuple[str, str]
     open_from = 0
     for code in cells:
         yield questions[min(open_from, len(questions) - 1)], code
-        while open_from < len(questions) and _assigns(code, questions[open_from]):
+        while open_from < len(questions) and questions[open_from] in plainly_assigned(code):
             open_from += 1
-
-
-def _assigns(code: str, name: str) -> bool:
-    return bool(re.search(rf"^(def +{name}\(|{name} *(=(?!=)|<-))", code, re.MULTILINE))

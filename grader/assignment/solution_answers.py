@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from grader.answers.values import Placeholder, Value
 from grader.assignment.data import Data
 from grader.assignment.definition import Definition, Use
-from grader.assignment.probes import all_probe_points
-from grader.assignment.questions import FunctionQuestion
 from grader.assignment.solution import Solution
-from grader.assignment.sources import SolutionVariable
+from grader.execute.job import Probe
 from grader.notebook.cells import Cell, Language, Notebook
+from grader.questions.question import automatic_among
+from grader.questions.sources import OWN_ANSWER, SolutionVariable
 
 
 class SolutionAnswers:
@@ -32,26 +32,21 @@ class SolutionAnswers:
 
     def _made_in(self, use: Use) -> str | None:
         """The mistake whose edits the solution needs. A variable that is named needs none."""
-        return use.mistake if use.origin == SolutionVariable(None) else None
+        return use.mistake if use.origin == OWN_ANSWER else None
 
     def _run(self, mistake: str | None) -> dict[str, Value]:
-        from grader.assignment.kept import kept_run
-        from grader.execute.job import Probe
+        from grader.assignment.kept import authors_run
 
         wanted: dict[str, Probe | None] = {}
         for use in self._definition.uses():
             if isinstance(use.origin, SolutionVariable) and self._made_in(use) == mistake:
-                question = self._definition.questions[use.question]
-                wanted[_variable(use)] = (
-                    Probe(all_probe_points(use.question, question))
-                    if isinstance(question, FunctionQuestion)
-                    else None
-                )
+                question = automatic_among(self._definition.questions)[use.question]
+                wanted[_variable(use)] = question.solution_probe()
         language, solution = self._solution(mistake)
         code = filter(None, [solution.setup, *(code for _, code in solution.cells)])
         notebook = Notebook(language, tuple(Cell("code", source) for source in code))
         path = self._data.folder / solution.file
-        run = kept_run(path, mistake or "", notebook, wanted, solution.helpers, self._data.files)
+        run = authors_run(path, mistake or "", notebook, wanted, solution.helpers, self._data.files)
         return {name: answer.value for name, answer in run.answers.items()}
 
     def _solution(self, mistake: str | None) -> tuple[Language, Solution]:

@@ -7,10 +7,9 @@ from scipy.special import ndtri
 
 from grader.arrays import Floats
 from grader.assignment.assignment import Assignment
-from grader.assignment.folder_key import FolderKey
-from grader.assignment.questions import DrawsQuestion
 from grader.authoring.finding import Finding
 from grader.verdict import Margin
+from grader.verdict.ess import r_hat
 
 LEAST_REFERENCE_ESS = 1000
 """Below this, the reference's own error keeps right chains from passing, however long they are."""
@@ -19,15 +18,11 @@ LARGEST_RHAT = 1.02
 
 
 def check_reference_draws(assignment: Assignment) -> Iterator[Finding]:
-    key = assignment.key
-    assert isinstance(key, FolderKey)
-    for name, question in assignment.questions.items():
-        if not isinstance(question, DrawsQuestion):
-            continue
-        if not (chains := key.reference_draws(name)):
+    for name, reference in assignment.key.shared_references().items():
+        if not (chains := reference.chains()):
             yield Finding("ok", f"{name}: the target is exact.")
             continue
-        target = key.target(name)
+        target = reference.target
         ess = min(margin.ess for margin in target.margins)
         rhat, worst = max(
             (split_rhat([chain[:, i] for chain in chains], margin), target.names[i])
@@ -56,7 +51,4 @@ def split_rhat(chains: Sequence[Floats], margin: Margin) -> float:
         return 1.0  # Sorted draws have no sampling order.
     halves = np.array([part for chain in chains for part in (chain[:half], chain[-half:])])
     scores = ndtri(np.clip((margin.cdf(halves) + margin.below(halves)) / 2, 1e-6, 1 - 1e-6))
-    ratios = [
-        x.mean(axis=1).var(ddof=1) / max(x.var(axis=1).mean(), 1e-12) for x in (scores, abs(scores))
-    ]
-    return float(np.sqrt(1 - 1 / half + max(ratios)))
+    return max(r_hat(list(x), corrected=True) for x in (scores, abs(scores)))

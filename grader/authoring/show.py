@@ -4,38 +4,25 @@ import io
 import math
 from pathlib import Path
 
-import numpy as np
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from grader.arrays import Floats
 from grader.assignment.assignment import Assignment
-from grader.assignment.questions import (
-    AbcQuestion,
-    DrawsQuestion,
-    FunctionQuestion,
-    NumberQuestion,
-    SummaryQuestion,
-)
 from grader.errors import GraderError
 from grader.i18n import DEFAULT_LOCALE
 from grader.plots.shapes import reference_curve
 from grader.report.plain import plain_prose
-from grader.verdict import Statistic, TargetTable
-from grader.verdict.estimators import exact
-
-_MOST_NUMBERS = 6
+from grader.verdict import TargetTable
 
 
 def targets(assignment: Assignment) -> dict[str, TargetTable]:
-    """By question. For ABC under a student's own settings, the exact posterior that it nears."""
-    key = assignment.key
+    """Return the target of each question that asks for draws."""
     return {
-        name: key.target(name) if isinstance(question, DrawsQuestion) else key.abc_posterior(name)
+        name: reference.target
         for name, question in assignment.questions.items()
-        if isinstance(question, DrawsQuestion | AbcQuestion)
+        if (reference := question.reference(assignment.key))
     }
 
 
@@ -43,39 +30,10 @@ def print_key(assignment: Assignment, console: Console) -> None:
     console.print(Text(plain_prose(assignment.sheet(DEFAULT_LOCALE).title), "bold"))
     answers = _table("Answer", "Points", "Reference")
     for name, question in assignment.questions.items():
-        answers.add_row(Text(name), f"{question.points:g}", Text(_reference(name, assignment)))
+        answers.add_row(Text(name), f"{question.points:g}", Text(question.describe(assignment.key)))
     console.print("", answers)
     for name, target in targets(assignment).items():
         console.print("", _distributions(name, target))
-
-
-def _reference(name: str, assignment: Assignment) -> str:
-    key = assignment.key
-    match question := assignment.questions[name]:
-        case DrawsQuestion():
-            return f"draws of {', '.join(question.parameters)}"
-        case AbcQuestion():
-            return f"draws of {question.parameters[0]} by ABC (below: the exact posterior)"
-        case SummaryQuestion():
-            statistic = Statistic(question.kind, question.level, question.above)
-            target = key.target(question.of[0])
-            index = target.names.index(question.parameter) if question.parameter else 0
-            return _numbers(exact(statistic, target.margins[index]))
-        case NumberQuestion():
-            return " or ".join(_numbers(right, question.labels) for right in key.numbers(name))
-        case FunctionQuestion():
-            middle = np.array([[np.mean(ends) for ends in question.arguments.values()]])
-            value = _numbers(key.function_values(name, middle)[0])
-            constant = " + a constant" if question.log_density else ""
-            return f"{name}({_numbers(middle[0])}) = {value}{constant}"
-    return "marked by hand"
-
-
-def _numbers(values: Floats, labels: tuple[str, ...] = ()) -> str:
-    shown = [f"{value:.6g}" for value in values[:_MOST_NUMBERS]]
-    if labels:
-        shown = [f"{label}: {value}" for label, value in zip(labels, shown, strict=False)]
-    return ", ".join(shown) + (f", ... ({len(values)} numbers)" if len(shown) < len(values) else "")
 
 
 def _distributions(name: str, target: TargetTable) -> Table:

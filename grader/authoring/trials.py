@@ -8,20 +8,19 @@ from itertools import chain
 
 from grader.assignment import notebooks
 from grader.assignment.assignment import Assignment
-from grader.assignment.definition import reported_as
 from grader.assignment.kept import AUTHORS_LIMITS, trouble
 from grader.authoring.finding import Finding
 from grader.authoring.reseeding import reseeded
 from grader.errors import GraderError
 from grader.execute.job import Job
-from grader.execute.run import Answer, Run
+from grader.execute.run import Run
 from grader.grading.pipeline import Pipeline
 from grader.i18n import DEFAULT_LOCALE, Message
 from grader.notebook.cells import Language, Notebook
-from grader.score.graded import Graded
+from grader.questions.mistakes import reported_as
+from grader.records import Graded
 from grader.submissions.submission import Submission
 from grader.variation.variation import Variation
-from grader.verdict import Verdict
 
 BAD_LUCK = 0.05
 """The share of runs in which a sound solution may lose a point: ten times what is expected."""
@@ -34,7 +33,8 @@ class Trials:
         self._pipeline = Pipeline(assignment, execute, AUTHORS_LIMITS)
         self.efficiencies: dict[str, list[tuple[int, float]]] = defaultdict(list)
         """The count and the effective size of each question's draws, in each run so far."""
-        self.solved: dict[str, Answer] = {}
+        self.solved = Run("ok")
+        """The last run of a solution as it was written."""
         self._usual_flags: list[Message] = []
 
     def solution(self, language: Language, seeds: int) -> Iterator[Finding]:
@@ -44,7 +44,7 @@ class Trials:
         if first.run.status != "ok":
             yield Finding("problem", f"{file}: {trouble(first.run, first.notebook)}")
             return
-        self.solved = first.run.answers
+        self.solved = first.run
         self._usual_flags += [flag for j in first.judgements.values() for flag in j.flags]
         losses: dict[str, list[str]] = defaultdict(list)
         outcomes: set[tuple[float, ...]] = set()
@@ -86,7 +86,7 @@ class Trials:
         results = self._pool.map(lambda notebook: self._grade(notebook, language), made.values())
         file, named = self._assignment.solutions[language].file, 0
         for id, graded in zip(made, results, strict=True):
-            failed = [j.mistake for j in graded.judgements.values() if j.status == "fail"]
+            failed = [j.mistake_id for j in graded.judgements.values() if j.status == "fail"]
             if reported_as(id) in failed:
                 named += 1
             else:
@@ -142,7 +142,7 @@ class Trials:
         """Gives a few numbers that tell these draws from others."""
         distances = []
         for name, judgement in graded.judgements.items():
-            if isinstance(verdict := judgement.evidence, Verdict) and verdict.parameters:
+            if (verdict := judgement.draws) is not None and verdict.parameters:
                 distances.append(verdict.distance)
                 if verdict.status != "fail":
                     self.efficiencies[name].append((verdict.size, verdict.ess))
@@ -153,5 +153,5 @@ class Trials:
         return {
             name: f"{question.status}. {question.message}"
             for name, question in graded.record.questions.items()
-            if question.status != "pass" and self._assignment.questions[name].kind != "written"
+            if question.status != "pass" and self._assignment.questions[name].automatic
         }

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 
 from grader.assignment import notebooks
 from grader.assignment.assignment import Assignment
-from grader.assignment.prepare import prepare
 from grader.authoring import power
 from grader.authoring.finding import Finding
 from grader.authoring.reference_draws import check_reference_draws
@@ -32,7 +31,7 @@ def validate(
         raise GraderError(
             f"{assignment.folder} has no solution to try. Add solution.py, .R, .ipynb or .Rmd."
         )
-    prepare(assignment, mistakes=True)
+    assignment.key.prepare(mistakes=True)
     variations = _variations(assignment)
     hidden = next((variation.hidden for variation in variations if variation.hidden), None)
     yield from _under("Targets", check_reference_draws(assignment))

@@ -14,7 +14,7 @@ import typer
 from grader.cli import options
 from grader.errors import GraderError
 from grader.i18n import DEFAULT_LOCALE
-from grader.report.reveal import Reveal
+from grader.questions.reveal import Reveal
 
 if TYPE_CHECKING:
     from grader.grading.single import Checked
@@ -57,25 +57,27 @@ def check(
         limits = options.limits(timeout, memory)
         checked = check_notebook(notebook, assignment, lang, limits, _load_reports)
     except Exception as error:
-        from grader.platforms.digest import not_graded
+        from grader.platforms.plain_feedback import not_graded
 
         # CI reads the reports, not the log, and must not find an earlier run's.
         reason = str(error) if isinstance(error, GraderError | OSError) else repr(error)
         outputs.write(not_graded(notebook.stem, reason, lang or DEFAULT_LOCALE))
         raise
-    from grader.platforms.digest import digest  # Only now, or the kernel would start later.
+    from grader.platforms.plain_feedback import (
+        plain_feedback,
+    )  # Only now, or the kernel would start later.
 
     if json:
         _print_record(checked)
     else:
         _print_feedback(checked, reveal, github or "GITHUB_ACTIONS" in os.environ)
-    told = digest(checked, reveal)
+    told = plain_feedback(checked, reveal)
     outputs.write(told, checked)
     raise typer.Exit(told.exit_status)
 
 
 def _load_reports() -> None:
-    import_module("grader.platforms.digest")
+    import_module("grader.platforms.plain_feedback")
     import_module("grader.report.terminal")
 
 

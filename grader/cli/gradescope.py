@@ -36,7 +36,6 @@ def gradescope(
 ) -> None:
     """Build the autograder zip for Gradescope. With `--kernel r` it grades R as well as Python."""
     from grader.assignment.folder import load
-    from grader.platforms.digest import automatic_points
     from grader.platforms.environment.kit import Libraries
     from grader.platforms.gradescope.archive import autograder_zip
     from grader.platforms.gradescope.settings import AutograderSettings
@@ -55,7 +54,7 @@ def gradescope(
         memory=memory or _LEAST_MEMORY,
     )
     write_whole(out, autograder_zip(loaded, settings, Libraries(python or (), apt or ()), out))
-    automatic = automatic_points(loaded)
+    automatic = loaded.automatic_points
     print(f"Upload {out}, and keep it from students: it holds the solution.")
     print(f"Autograder points: {automatic:g}")
     if by_hand := round(loaded.max_score - automatic, 6):

@@ -11,7 +11,7 @@ import typer
 
 from grader.errors import GraderError
 from grader.i18n import DEFAULT_LOCALE, locales
-from grader.report.reveal import Reveal
+from grader.questions.reveal import Reveal
 
 if TYPE_CHECKING:
     from grader.assignment.assignment import Assignment

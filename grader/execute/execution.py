@@ -6,12 +6,10 @@ from functools import partial
 import numpy as np
 
 from grader.answers.values import Function, Opaque, Value
-from grader.arrays import Floats
 from grader.execute import problems
-from grader.execute.job import Job, Probe
+from grader.execute.job import PROBE_SECONDS, Job, Probe
 from grader.execute.kernel import Fault, Kernel, Reply
 from grader.execute.launch.launcher import Launcher
-from grader.execute.probing import PROBE_SECONDS, probed
 from grader.execute.replay import Replay
 from grader.execute.run import Answer, CellError, Run
 from grader.execute.run_builder import RunBuilder
@@ -45,7 +43,7 @@ class Execution:
             for name, answer in self._unprobed():
                 value: Value = Opaque("function")
                 if probe := self._job.wanted[name]:
-                    value = await probed(probe, partial(self._values, name, probe))
+                    value = await self._probed(name, probe)
                 self._builder.answers[name] = Answer(value, answer.cell)
         finally:
             self._replay.close()
@@ -93,7 +91,7 @@ class Execution:
         for name, answer in self._unprobed():
             probe = self._job.wanted[name]
             if responsive and probe and answer.cell not in self._replay.sound:
-                value, reply = await self._call(kernel, name, probe, probe.points)
+                value, reply = await self._call(kernel, name, probe)
                 self._builder.answers[name] = Answer(value, answer.cell)
                 responsive = reply.report is not None
         return self._replay.lose_kernel()
@@ -114,41 +112,33 @@ class Execution:
             if isinstance(answer.value, Function) and not len(answer.value.values)
         ]
 
-    async def _values(
-        self, name: str, probe: Probe, points: Floats, enough: float | None
-    ) -> tuple[Value, bool]:
-        """Call a function in a live kernel, and deal with what that does to the kernel."""
+    async def _probed(self, name: str, probe: Probe) -> Value:
+        """Return a function's values, and deal with what calling it does to the kernel."""
         if not (kernel := await self._replay.kernel()):
-            return Function(_NO_VALUES, "The kernel crashed."), False
-        value, reply = await self._call(kernel, name, probe, points, enough)
+            return Function(_NO_VALUES, "The kernel crashed.")
+        value, reply = await self._call(kernel, name, probe)
         if not (fault := reply.fault):
-            return value, True
+            return value
         if reply.report is None or fault != "time":
             self._replay.lose_kernel()
         cell = self._builder.answers[name].cell
-        self._builder.add_problem(problems.in_function(fault, name, cell, self._allowed(enough)))
+        self._builder.add_problem(problems.in_function(fault, name, cell, self._allowed(probe)))
         reached = value.values if isinstance(value, Function) else _NO_VALUES
-        return Function(reached, _STOPPED.get(fault, "The kernel crashed.")), False
+        return Function(reached, _STOPPED.get(fault, "The kernel crashed."))
 
-    async def _call(
-        self, kernel: Kernel, name: str, probe: Probe, points: Floats, enough: float | None = None
-    ) -> tuple[Value, Reply]:
-        """After `enough` seconds the kernel returns what it has, and that is no fault."""
-        rows = np.asarray(points, "<f8").reshape(len(points), -1)
-        rows.tofile(kernel.folder.inbox / "points")
-        how = {"width": rows.shape[1], "whole_rows": probe.whole_rows, "seconds": enough}
-        reply = await kernel.request(self._allowed(enough), do="probe", name=name, **how)
+    async def _call(self, kernel: Kernel, name: str, probe: Probe) -> tuple[Value, Reply]:
+        reply = await kernel.request(self._allowed(probe), **probe.request(name, kernel.folder))
         if reply.report is None:
             return Function(_NO_VALUES), reply
         value = self._builder.read_value(kernel.folder, "probed", name)
         if isinstance(value, Function):
-            value = Function(value.values[: len(rows)], value.error)
+            value = Function(value.values[: len(probe.points)], value.error)
         return value, reply
 
-    def _allowed(self, enough: float | None) -> float:
-        """For one function. A long time limit stretches it, for slow models."""
+    def _allowed(self, probe: Probe) -> float:
+        """Return the seconds for one function. A long limit stretches them, for slow models."""
         limit = self._job.limits.seconds
-        return max(min(PROBE_SECONDS, limit), limit / 60) + (enough or 0)
+        return max(min(PROBE_SECONDS, limit), limit / 60) + (probe.seconds or 0)
 
 
 def _fault_behind(error: CellError | None) -> Fault | None:

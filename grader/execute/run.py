@@ -1,11 +1,15 @@
 """What comes out of a kernel. Cells are counted from 0 over all of a notebook's cells."""
 
+import math
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeAlias, TypeVar, cast
 
 from grader.answers.values import Placeholder, Value
+from grader.execute.job import Job
 from grader.i18n import Message
 
+T = TypeVar("T")
 RunStatus = Literal["ok", "error", "timeout", "memory", "crashed", "not_graded"]
 
 
@@ -24,6 +28,11 @@ class Variable:
     kind: Literal["numbers", "text", "function", "other"]
     shape: tuple[int, ...] = ()
     """For a function: the number of arguments that it needs."""
+
+    @property
+    def count(self) -> int:
+        """How many numbers it holds."""
+        return math.prod(self.shape) if self.kind == "numbers" else 0
 
 
 @dataclass(frozen=True)
@@ -65,3 +74,17 @@ class Run:
 
     def is_unset(self, name: str) -> bool:
         return isinstance(self.value(name), Placeholder)
+
+
+Asking: TypeAlias = Generator[Job, Run, T]
+"""Work that may need the notebook run again: it yields each follow-up, and is sent its run."""
+
+
+def settled(asking: Asking[T], execute: Callable[[Job], Run]) -> T:
+    """Return the result of the work, having run each follow-up that it asks for."""
+    try:
+        job = next(asking)
+        while True:
+            job = asking.send(execute(job))
+    except StopIteration as done:
+        return cast(T, done.value)

@@ -1,10 +1,12 @@
 """A `Run` as bytes, to keep on disk or send to another machine."""
 
 from dataclasses import asdict, astuple
+from pathlib import Path
 from typing import Any
 
 from grader.execute.run import Answer, CellError, Output, Run, Variable
 from grader.execute.wire import MALFORMED, Packer, Unpacker
+from grader.files import write_whole
 from grader.i18n import Message
 
 FORMAT = 1
@@ -62,3 +64,15 @@ def _message(stored: dict[str, Any]) -> Message:
     return Message(
         stored["template"], {k: _message(v) if type(v) is dict else v for k, v in values}
     )
+
+
+def keep_run(path: Path, run: Run) -> None:
+    write_whole(path, dump_run(run))
+
+
+def kept_run(path: Path) -> Run | None:
+    """Return the run that is kept at `path`, or None if it is absent or damaged."""
+    try:
+        return load_run(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None

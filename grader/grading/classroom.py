@@ -16,19 +16,17 @@ from grader.execute.run import Run
 from grader.files import write_whole
 from grader.grading.forks import in_forks
 from grader.grading.hand_in import take_in
-from grader.grading.kept_runs import KeptRuns
+from grader.grading.kept_runs import KeptRuns, NotKept
 from grader.grading.kernels import Kernels
 from grader.grading.mark_files import MarkFiles
 from grader.grading.names import EVERYONE
 from grader.grading.output import OutputFolder, StoredClass, grades_csv
 from grader.grading.pipeline import Pipeline, locale_of, our_fault
+from grader.grading.points import totalled
 from grader.grading.settings import HandIn
-from grader.records import ClassRecord, SubmissionRecord
+from grader.records import ClassRecord, Graded, SubmissionRecord
 from grader.report.cohort import DrawsOutline, outline_of
 from grader.report.pages import Pages
-from grader.score.graded import Graded
-from grader.score.judgement import WrittenEvidence
-from grader.score.points import totalled
 from grader.variation.variation import Variation
 
 
@@ -73,7 +71,7 @@ class Classroom:
         return {id: self._done[id].record for id in self._entries}
 
     def unanswered(self, id: str) -> frozenset[str]:
-        """The answers and ABC settings that a student's notebook left unset."""
+        """Return the answers and declarations that a student's notebook left unset."""
         return self._done[id].unanswered
 
     def graded(self, id: str) -> Graded:
@@ -128,36 +126,33 @@ class Classroom:
                 advance()
         pool = ThreadPoolExecutor(self._jobs)
         try:
-            for future in as_completed([pool.submit(self._grade_one, id) for id in sorted(left)]):
-                future.result()
+            running = {pool.submit(self._grade_one, id, self.runs.run): id for id in sorted(left)}
+            for future in as_completed(running):
+                self._done[running[future]] = future.result()
                 advance()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _regrade(self, id: str) -> _Done | None:
-        """From a kept run. Anything else, any trouble too, is left to `_grade_one`."""
+        """Return a submission's result if all its runs are kept, and else None."""
         try:
-            return self._finish(id, self._graded(id, self.runs.kept))
-        except Exception:
+            return self._grade_one(id, self.runs.kept)
+        except NotKept:
             return None
 
-    def _grade_one(self, id: str) -> None:
+    def _grade_one(self, id: str, execute: Callable[[Job], Run]) -> _Done:
         try:
-            self._done[id] = self._finish(id, self.graded(id))
+            return self._finish(id, self._graded(id, execute))
         except (GraderError, OSError):
             raise
-        except Exception as error:  # Our own fault costs neither this student nor the class.
+        except Exception as error:  # A page that we fail to make costs neither student nor class.
             failed = Run("not_graded", problem=our_fault(error))
-            self._done[id] = self._finish(id, self._graded(id, lambda job: failed))
+            return self._finish(id, self._graded(id, lambda job: failed))
 
     def _finish(self, id: str, graded: Graded) -> _Done:
         locale = locale_of(self._entries[id].submission, self.stored.settings.locale)
         write_whole(self.out.page(id), self._pages(locale).student(graded))
-        written = {
-            name: judgement.evidence.text
-            for name, judgement in graded.judgements.items()
-            if isinstance(judgement.evidence, WrittenEvidence)
-        }
+        written = {name: j.written for name, j in graded.judgements.items() if j.written}
         run = graded.run if graded.judgements else None
         unset = {answer for answer in self.names.owners if run and run.is_unset(answer)}
         unanswered = frozenset(unset - set(written))

@@ -3,13 +3,10 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from grader.answers.values import Function
-from grader.arrays import Floats
 from grader.errors import GraderError
 from grader.execute.job import Job
 from grader.execute.run import Run
@@ -65,25 +62,8 @@ class _Kernels(WorkerPlugin):
 
 
 def _run(client: Any, name: str, job: Job) -> Run:
-    """A follow-up needs the answer key, which stays here. The rare job that has one runs twice."""
-    run = _submit(client, name, job, {})
-    more = {
-        variable: probe.follow_up(answer.value)
-        for variable, probe in job.wanted.items()
-        if probe and probe.follow_up
-        if (answer := run.answers.get(variable)) and isinstance(answer.value, Function)
-    }
-    needed = any(points is not None for points in more.values())
-    return _submit(client, name, job, more) if needed else run
-
-
-def _submit(client: Any, name: str, job: Job, more: dict[str, Floats | None]) -> Run:
-    wanted = {
-        variable: probe and replace(probe, follow_up=partial(_constant, more.get(variable)))
-        for variable, probe in job.wanted.items()
-    }
     # Bound in a partial, so that Dask does not search the job for tasks of its own.
-    task = partial(_run_on_worker, name, replace(job, wanted=wanted))
+    task = partial(_run_on_worker, name, job)
     try:
         run: Run = client.submit(task, key=f"notebook-{uuid4().hex}").result()
     except KilledWorker:
@@ -95,10 +75,6 @@ def _submit(client: Any, name: str, job: Job, more: dict[str, Floats | None]) ->
             "and that the workers have this version of posterior-grader; the same command resumes."
         ) from error
     return run
-
-
-def _constant(points: Floats | None, first_values: Function) -> Floats | None:
-    return points
 
 
 def _run_on_worker(name: str, job: Job) -> Run:

@@ -8,9 +8,8 @@ from grader.errors import GraderError
 from grader.execute.job import Job
 from grader.execute.libraries import is_installed, missing_libraries
 from grader.execute.run import Run
-from grader.execute.storage import dump_run, load_run
-from grader.files import write_whole
-from grader.grading.jobs import digest, job_key
+from grader.execute.storage import keep_run, kept_run
+from grader.files import digest
 
 
 class NotKept(GraderError):
@@ -30,11 +29,12 @@ class KeptRuns:
         # Installing a library that the notebook lacked makes it a new job. A run that lacked
         # none holds anywhere, so a colleague can mark without the students' libraries.
         for path in dict.fromkeys([*self._paths(job, []), *self._paths(job, _lacking(job))]):
-            with suppress(FileNotFoundError, ValueError):  # A damaged one is simply done again.
-                run = load_run(path.read_bytes())
-                # A helper file, or another library, may have been the one to load it.
-                if not any(is_installed(n, job.notebook.language) for n in run.missing_libraries):
-                    return run
+            run = kept_run(path)
+            # A helper file, or another library, may have been the one to load it.
+            if run and not any(
+                is_installed(n, job.notebook.language) for n in run.missing_libraries
+            ):
+                return run
         raise NotKept
 
     def run(self, job: Job) -> Run:
@@ -46,12 +46,12 @@ class KeptRuns:
             raise GraderError("Grading was stopped.")
         self.executed.append(finished.stem)
         if run.status != "not_graded":
-            write_whole(finished if run.status in ("ok", "error") else cut_short, dump_run(run))
+            keep_run(finished if run.status in ("ok", "error") else cut_short, run)
         return run
 
     def _paths(self, job: Job, lacking: list[str]) -> tuple[Path, Path]:
         """For a run that reached its end, and for one that another limit might let do so."""
-        key = digest([job_key(job), "confined" if self._confined else "unconfined", *lacking])
+        key = digest([job.digest, "confined" if self._confined else "unconfined", *lacking])
         limits = f"{job.limits.seconds:g}s-{job.limits.memory}b"
         return self._folder / f"{key}.run", self._folder / f"{key}-{limits}.run"
 

@@ -6,8 +6,7 @@ from typing import TypeVar
 
 from grader.assignment.assignment import Assignment
 from grader.errors import GraderError
-from grader.files import write_whole
-from grader.grading.jobs import digest
+from grader.files import digest, write_whole
 from grader.grading.marks import Marks, read_marks
 from grader.grading.names import EVERYONE, ConfirmedNames, read_names
 from grader.grading.output import OutputFolder

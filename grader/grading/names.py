@@ -1,6 +1,6 @@
 """`names.csv`: the variables that hold the answers of students who did not use the starter."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -8,11 +8,11 @@ import numpy as np
 
 from grader.answers.values import Array, Text, Value
 from grader.assignment.assignment import Assignment
-from grader.assignment.questions import AbcQuestion
 from grader.execute.job import Job
 from grader.execute.run import Answer, Run
 from grader.files import write_whole
 from grader.i18n import Message, say
+from grader.questions.judgement import Judgement
 from grader.spreadsheets import read_table, write_csv
 from grader.text import known_spelling
 
@@ -20,19 +20,71 @@ EVERYONE = "*"
 
 
 @dataclass(frozen=True)
+class Renaming:
+    """What stands in for some answers of one submission, in each of its runs."""
+
+    owners: Mapping[str, str]
+    variables: dict[str, str] = field(default_factory=dict)
+    """By answer, another variable of the notebook. It takes a follow-up run to bring these out."""
+    literals: dict[str, tuple[str, Value]] = field(default_factory=dict)
+    """By answer, what the instructor wrote, and its value."""
+
+    def widened(self, job: Job) -> Job:
+        """Return the job that also asks for the variables that stand in for what it wants."""
+        more = {use: job.wanted[a] for a, use in self.variables.items() if a in job.wanted}
+        return replace(job, wanted=job.wanted | more) if more else job
+
+    def applied(self, run: Run) -> Run:
+        """Return the run with each stand-in under its answer's name."""
+        found = {answer: Answer(value, 0) for answer, (_, value) in self.literals.items()}
+        found |= {a: run.answers[use] for a, use in self.variables.items() if use in run.answers}
+        return replace(run, answers=run.answers | found)
+
+    def noted(self, judgements: Mapping[str, Judgement], run: Run) -> dict[str, Judgement]:
+        """Return the judgements, each saying which names were confirmed for it."""
+        uses = {answer: use for answer, (use, _) in self.literals.items()}
+        uses |= {answer: use for answer, use in self.variables.items() if use in run.answers}
+        notes: dict[str, list[Message]] = {name: [] for name in judgements}
+        for answer, use in uses.items():
+            notes[self.owners[answer]].append(
+                say("Your instructor confirmed `{use}` for `{name}`.", use=use, name=answer)
+            )
+        return {
+            name: replace(judgement, reading=(*notes[name], *judgement.reading))
+            for name, judgement in judgements.items()
+        }
+
+
+@dataclass(frozen=True)
 class ConfirmedNames:
     confirmed: dict[tuple[str, str], str] = field(default_factory=dict)
-    """By (id or `*`, answer): a variable or, for an ABC setting, the setting itself."""
-    settings: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """The ABC settings, each with the summaries that it may name (none for a tolerance)."""
+    """By (id or `*`, answer): a variable or, for a declaration, its value itself."""
+    declarations: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The questions' declarations, each with the words to which it may be set."""
     owners: dict[str, str] = field(default_factory=dict)
-    """The question that each answer or setting belongs to."""
+    """The question that each answer or declaration belongs to."""
 
-    def literal(self, answer: str, use: str) -> Value | None:
-        """The ABC setting that `use` spells out, as against the name of a variable."""
-        if answer not in self.settings:
+    def renaming(self, id: str, job: Job, run: Run) -> Renaming:
+        """Return what the file says of one submission, given its first run.
+
+        A row for everyone yields to an answer that the student did give.
+        """
+        shared = {a: self.confirmed.get((EVERYONE, a)) for a in job.wanted if run.is_unset(a)}
+        present = {variable.name for variable in run.variables}
+        renaming = Renaming(self.owners)
+        for answer in job.wanted:
+            if use := self.confirmed.get((id, answer), shared.get(answer)):
+                if (value := self._literal(answer, use)) is not None:
+                    renaming.literals[answer] = use, value
+                elif use in present:
+                    renaming.variables[answer] = use
+        return renaming
+
+    def _literal(self, answer: str, use: str) -> Value | None:
+        """Return the value of a declaration that `use` spells out; None if it names a variable."""
+        if answer not in self.declarations:
             return None
-        if (word := use.strip("\"'").lower()) in self.settings[answer]:
+        if (word := use.strip("\"'").lower()) in self.declarations[answer]:
             return Text(word)
         try:
             return Array(np.array(float(use.replace(",", "."))))
@@ -45,21 +97,22 @@ class ConfirmedNames:
 
 
 def read_names(path: Path, assignment: Assignment, ids: Collection[str]) -> ConfirmedNames:
-    owners, settings = owners_of(assignment), dict[str, tuple[str, ...]]()
-    for name, question in assignment.questions.items():
-        if isinstance(question, AbcQuestion):
-            summaries = tuple(assignment.key.abc_trials(name).summaries)
-            settings |= {question.summary: summaries, question.tolerance: ()}
-    return ConfirmedNames(read_confirmed(path, owners, ids), settings, owners)
+    owners = owners_of(assignment)
+    declarations = {
+        declaration: question.words_for(declaration, assignment.key)
+        for question in assignment.questions.values()
+        for declaration in question.declarations
+    }
+    return ConfirmedNames(read_confirmed(path, owners, ids), declarations, owners)
 
 
 def owners_of(assignment: Assignment) -> dict[str, str]:
-    owners = {}
-    for name, question in assignment.questions.items():
-        owners[name] = name
-        if isinstance(question, AbcQuestion):
-            owners |= {question.summary: name, question.tolerance: name}
-    return owners
+    """Return the question that each answer and each declaration belongs to."""
+    return {
+        variable: name
+        for name, question in assignment.questions.items()
+        for variable in (name, *question.declarations)
+    }
 
 
 def read_confirmed(
@@ -82,33 +135,3 @@ def read_confirmed(
         if confirmed.setdefault(entry, use) != use:
             raise table.error(row, f"{answer} of {id} is given twice.", "Keep one row.")
     return confirmed
-
-
-def with_confirmed_names(
-    names: ConfirmedNames, id: str, job: Job, run: Run, execute: Callable[[Job], Run]
-) -> tuple[Run, dict[str, list[Message]]]:
-    """The run with confirmed variables standing as answers, and a note for each question.
-
-    The notebook runs again only if it has such a variable. A row for everyone yields to an
-    answer that the student did give.
-    """
-    uses = _uses(names, id, job, run)
-    literals = {answer: names.literal(answer, use) for answer, use in uses.items()}
-    present = {variable.name for variable in run.variables}
-    variables = {a: use for a, use in uses.items() if literals[a] is None and use in present}
-    found = {answer: Answer(value, 0) for answer, value in literals.items() if value is not None}
-    if variables:
-        probes = {use: job.wanted[answer] for answer, use in variables.items()}
-        run = execute(replace(job, wanted=job.wanted | probes))
-        found |= {a: run.answers[use] for a, use in variables.items() if use in run.answers}
-    notes: dict[str, list[Message]] = {}
-    for answer in found:
-        note = say("Your instructor confirmed `{use}` for `{name}`.", use=uses[answer], name=answer)
-        notes.setdefault(names.owners[answer], []).append(note)
-    return replace(run, answers=run.answers | found), notes
-
-
-def _uses(names: ConfirmedNames, id: str, job: Job, run: Run) -> dict[str, str]:
-    shared = {a: names.confirmed.get((EVERYONE, a)) for a in job.wanted if run.is_unset(a)}
-    uses = {a: names.confirmed.get((id, a), shared.get(a)) for a in job.wanted}
-    return {answer: use for answer, use in uses.items() if use}

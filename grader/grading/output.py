@@ -12,8 +12,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict
 
 from grader.errors import GraderError
-from grader.files import remove_partials, write_whole
-from grader.grading.jobs import digest
+from grader.files import digest, remove_partials, write_whole
 from grader.grading.settings import Settings
 from grader.i18n import Message
 from grader.records import ClassRecord

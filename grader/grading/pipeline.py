@@ -2,27 +2,26 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from grader.answers.values import Function
 from grader.assignment.assignment import Assignment
 from grader.assignment.bundled import BUNDLED
-from grader.assignment.folder_key import FolderKey
-from grader.assignment.prepare import prepare
 from grader.errors import GraderError
 from grader.execute.job import Job, Limits
-from grader.execute.run import Run
-from grader.grading.jobs import fingerprint, make_job
-from grader.grading.names import ConfirmedNames, with_confirmed_names
+from grader.execute.run import Asking, Run, settled
+from grader.files import digest, named_contents
+from grader.grading.names import ConfirmedNames, Renaming
+from grader.grading.points import question_records, totalled
 from grader.i18n import DEFAULT_LOCALE, Message, locales, say
 from grader.notebook.cells import Notebook
 from grader.notebook.markers import starter_mark_of
-from grader.records import SubmissionRecord
-from grader.score.graded import Graded
-from grader.score.judge import judge
-from grader.score.judgement import Judgement
-from grader.score.points import question_records, totalled
+from grader.notebook.paths import localise_paths
+from grader.questions.judgement import Judgement
+from grader.questions.judging import judge, wanted
+from grader.records import Graded, SubmissionRecord
 from grader.submissions.submission import Submission
-from grader.variation.hidden_data import at_stake, hidden_job, with_rerun
+from grader.variation.hidden_data import on_hidden_data
 from grader.variation.variation import Variation
 
 _UNKNOWN_STUDENT = say(
@@ -31,10 +30,16 @@ _UNKNOWN_STUDENT = say(
 )
 
 
+class _NotGraded(Exception):
+    def __init__(self, problem: Message | None) -> None:
+        self.problem = problem
+
+
 @dataclass(frozen=True)
 class Pipeline:
     assignment: Assignment
     execute: Callable[[Job], Run]
+    """Runs every job, first or follow-up: here, on a cluster, or by finding its kept run."""
     limits: Limits = field(default_factory=Limits)
     locale: str | None = None
     """None: the language of each notebook's starter."""
@@ -80,36 +85,47 @@ class Pipeline:
     ) -> tuple[Run, dict[str, Judgement]]:
         # Mistakes are otherwise built when a student first fails, which is soon enough for ours.
         is_authors = assignment is self.assignment and assignment.folder.parent != BUNDLED
-        prepare(assignment, mistakes=is_authors and isinstance(assignment.key, FolderKey))
+        assignment.key.prepare(mistakes=is_authors and assignment.model is not None)
         job = make_job(assignment, notebook, helpers, self.limits)
-        run, readings = self._run(id, job)
+        run = self.execute(job)
         if run.status == "not_graded":
             return run, {}
+        renaming = self.names.renaming(id, job, run)
         try:
-            judgements = judge(assignment, notebook, run, job.seed)
-            if run.missing_libraries and _lost_answers(run, judgements):
-                problem = say(
+            asking = self._judge(assignment, job, run, renaming)
+            return settled(asking, partial(self._follow_up, renaming))
+        except _NotGraded as reason:
+            problem = reason.problem
+        except (GraderError, OSError):
+            raise
+        except Exception as error:  # Whatever our own fault was, it must not become a zero.
+            problem = our_fault(error)
+        return replace(run, status="not_graded", problem=problem), {}
+
+    def _judge(
+        self, assignment: Assignment, job: Job, run: Run, renaming: Renaming
+    ) -> Asking[tuple[Run, dict[str, Judgement]]]:
+        """Return the run that counts and its judgements. This asks for runs, and starts none."""
+        run = (yield job) if renaming.variables else renaming.applied(run)
+        judgements = yield from judge(assignment.key, job, run)
+        if run.missing_libraries and _lost_answers(run, judgements):
+            raise _NotGraded(
+                say(
                     "Answers were lost because the grading machine lacks `{libraries}`. The "
                     "notebook can be graded once that is installed.",
                     libraries=", ".join(run.missing_libraries),
                 )
-                return replace(run, status="not_graded", problem=problem), {}
-            if (hidden := self.variation.hidden) and at_stake(judgements):
-                rerun = self._run(id, hidden_job(job, assignment, hidden))[0]
-                if rerun.status == "not_graded":
-                    return replace(run, status="not_graded", problem=rerun.problem), {}
-                judgements = with_rerun(judgements, job, (run, rerun), (assignment, hidden))
-        except (GraderError, OSError):
-            raise
-        except Exception as error:  # Whatever our own fault was, it must not become a zero.
-            return replace(run, status="not_graded", problem=our_fault(error)), {}
-        return run, {
-            name: replace(judgement, reading=(*readings.get(name, ()), *judgement.reading))
-            for name, judgement in judgements.items()
-        }
+            )
+        if hidden := self.variation.hidden:
+            judgements = yield from on_hidden_data(judgements, job, run, assignment, hidden)
+        return run, renaming.noted(judgements, run)
 
-    def _run(self, id: str, job: Job) -> tuple[Run, dict[str, list[Message]]]:
-        return with_confirmed_names(self.names, id, job, self.execute(job), self.execute)
+    def _follow_up(self, renaming: Renaming, job: Job) -> Run:
+        """Return the run of any job after a submission's first, whatever asked for it."""
+        run = self.execute(renaming.widened(job))
+        if run.status == "not_graded":
+            raise _NotGraded(run.problem)
+        return renaming.applied(run)
 
 
 def locale_of(submission: Submission, chosen: str | None) -> str:
@@ -139,3 +155,23 @@ def _overall(run: Run) -> Message | None:
     return say(
         "Cell {cell} raised `{error}`", cell=first.cell + 1, error=f"{first.name}: {first.text}"
     )
+
+
+def make_job(
+    assignment: Assignment, notebook: Notebook, helpers: Mapping[str, bytes], limits: Limits
+) -> Job:
+    files = {**helpers, **assignment.files}  # The student's copy of the data may be altered.
+    seed = seed_of(notebook)
+    return Job(localise_paths(notebook, files), wanted(assignment.key, seed), seed, files, limits)
+
+
+def seed_of(notebook: Notebook) -> int:
+    """From the code alone, so that neither the file's name nor its prose changes a grade."""
+    code = (source.strip() for source in notebook.code)
+    return int(digest(filter(None, code))[:7], 16)
+
+
+def fingerprint(notebook: Notebook | None, helpers: Mapping[str, bytes]) -> str:
+    """Starts with a letter, or a spreadsheet would take some for numbers."""
+    sources = [cell.source for cell in notebook.cells] if notebook else []
+    return "v" + digest([*sources, *named_contents(helpers)])[:11]

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.assignment.bundled import BUNDLED
 from grader.execute.job import Limits
 from grader.lms import LatePolicy, Roster
-from grader.report.reveal import Reveal
+from grader.questions.reveal import Reveal
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from grader.submissions import read_submission
 if TYPE_CHECKING:
     from grader.assignment.assignment import Assignment
     from grader.execute.job import Limits
-    from grader.score.graded import Graded
+    from grader.records import Graded
 
 
 @dataclass(frozen=True)

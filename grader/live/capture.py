@@ -2,18 +2,14 @@
 
 import json
 import tempfile
-from collections.abc import Callable, Coroutine
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
-
-import numpy as np
+from typing import TypeAlias
 
 from grader.answers.values import Function, Opaque, Value
-from grader.arrays import Floats
 from grader.execute.folder import Folder
-from grader.execute.job import Job, Probe
-from grader.execute.probing import PROBE_SECONDS, probed
+from grader.execute.job import PROBE_SECONDS, Job
 from grader.execute.run import Answer, Run
 from grader.execute.run_builder import RunBuilder
 from grader.execute.wire import MAX_HEADER
@@ -37,26 +33,13 @@ def capture(job: Job, connect: Connect) -> Run:
         builder.add_answers(report, folder, 0)
         builder.add_variables(report)
 
-        async def call(name: str, probe: Probe, points: Floats, enough: float | None) -> Any:
-            rows = np.asarray(points, "<f8").reshape(len(points), -1)
-            rows.tofile(folder.inbox / "points")
-            how = {"width": rows.shape[1], "whole_rows": probe.whole_rows}
-            request("probe", name=name, seconds=enough or PROBE_SECONDS, **how)
-            return builder.read_value(folder, "probed", name), True
-
         for name, answer in builder.answers.items():
             if isinstance(answer.value, Function):
-                probe = job.wanted[name]
-                value = _now(probed(probe, partial(call, name, probe))) if probe else _UNASKED
+                value: Value = _UNASKED
+                if probe := job.wanted[name]:
+                    # Nothing can interrupt a call here, so the agent itself must stop in time.
+                    bounded = replace(probe, seconds=probe.seconds or PROBE_SECONDS)
+                    request(**bounded.request(name, folder))
+                    value = builder.read_value(folder, "probed", name)
                 builder.answers[name] = Answer(value, 0)
         return builder.as_run(0.0)
-
-
-def _now(work: Coroutine[Any, Any, Value]) -> Value:
-    """Run a coroutine that never waits. A notebook's event loop is busy with the cell."""
-    try:
-        while True:
-            work.send(None)
-    except StopIteration as done:
-        value: Value = done.value
-        return value

@@ -7,20 +7,17 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.key import Withheld
-from grader.assignment.questions import SummaryQuestion, WrittenQuestion
 from grader.errors import GraderError
 from grader.execute.job import Job
+from grader.execute.run import settled
 from grader.i18n import DEFAULT_LOCALE, Message, locales, say
 from grader.live import showing
 from grader.live.capture import Connect, capture
-from grader.notebook.cells import Notebook
+from grader.questions.judgement import Judgement
+from grader.questions.judging import judge, wanted
+from grader.questions.question import NO_CELLS, Key
+from grader.questions.written import MARKED_BY_HAND
 from grader.release.finding import opened, source_named, targets_in
-from grader.score.judge import judge, wanted
-from grader.score.judgement import Judgement
-
-_NO_CELLS = Notebook("python", ())
-"""A session knows its variables, but not the cells that made them."""
 
 
 class Checker:
@@ -66,27 +63,21 @@ class Checker:
         return None
 
     def _judge(self, names: list[str], connect: Connect) -> dict[str, Judgement]:
-        part = _part_for(names, self._assignment)
-        run = capture(Job(_NO_CELLS, wanted(part, seed=0), seed=0), connect)
+        key = self._assignment.key
+        job = Job(NO_CELLS, wanted(key, 0, _with_groundwork(names, key)), seed=0)
+        run = capture(job, connect)
         # Another question's answer is no misspelling of this one.
-        others = (v for v in run.variables if v.name not in self._assignment.questions)
-        judged = judge(part, _NO_CELLS, replace(run, variables=tuple(others)), seed=0)
-        unseen = Judgement("manual", (say("Your instructor marks this answer."),))
-        return {name: unseen if _is_prose(name, part) else judged[name] for name in names}
+        others = tuple(v for v in run.variables if v.name not in key.questions)
+        asking = judge(key, job, replace(run, variables=others))
+        judged = settled(asking, lambda follow_up: capture(follow_up, connect))
+        unseen = Judgement("manual", (MARKED_BY_HAND,))  # A session cannot see its own Markdown.
+        return {name: unseen if key.questions[name].in_prose else judged[name] for name in names}
 
 
-def _part_for(names: list[str], assignment: Assignment) -> Assignment:
-    """These questions, and the earlier ones on which their judgements rest."""
+def _with_groundwork(names: list[str], key: Key) -> list[str]:
+    """Return these questions in order, with the earlier ones on which their judgements rest."""
     needed = set(names)
-    for name, question in reversed(assignment.questions.items()):
+    for name, question in reversed(list(key.questions.items())):
         if name in needed:
-            needed.update(question.depends_on)
-            needed.update(question.of if isinstance(question, SummaryQuestion) else ())
-    questions = {name: q for name, q in assignment.questions.items() if name in needed}
-    definition = assignment.definition.model_copy(update={"questions": questions})
-    return replace(assignment, definition=definition)
-
-
-def _is_prose(name: str, assignment: Assignment) -> bool:
-    question = assignment.questions[name]
-    return isinstance(question, WrittenQuestion) and not isinstance(question, Withheld)
+            needed.update(question.depends_on, question.computed_from)
+    return [name for name in key.questions if name in needed]

@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 from grader.assignment.assignment import Assignment
 from grader.i18n import say
+from grader.questions.judgement import Judgement
+from grader.report.feedback import revealed
 from grader.report.inline import judgement_html
 from grader.report.labels import STATUSES
-from grader.report.plain import plain_prose
-from grader.report.remarks import remarks
-from grader.score.judgement import Judgement
+from grader.report.plain import PlainWriter
 from grader.text import visible
 
 Shown: TypeAlias = dict[str, str]
@@ -51,15 +51,9 @@ def _with_cause(judgement: Judgement) -> Judgement:
 
 
 def _plain(name: str, judgement: Judgement, assignment: Assignment, locale: str) -> Iterator[str]:
-    label, told = STATUSES[judgement.status], remarks(judgement, assignment, locale, "hints")
+    label = STATUSES[judgement.status]
     yield f"{label.sign} {name}: {label.word.text(locale)}"
-    paragraphs = [" ".join(finding.text(locale) for finding in told.findings)]
-    if told.mistake:
-        title = say("The mistake: {title}", title=plain_prose(told.mistake.title))
-        paragraphs += [title.text(locale), plain_prose(told.mistake.text)]
-    if told.hint:
-        paragraphs.append(say("Hint: {hint}", hint=told.hint).text(locale))
-    if judgement.status != "pass":
-        paragraphs.append(" ".join(reading.text(locale) for reading in told.reading))
-    for paragraph in paragraphs:
-        yield from textwrap.wrap(paragraph, _WIDTH, initial_indent="  ", subsequent_indent="  ")
+    for paragraph in PlainWriter(locale).remarks(revealed(judgement, assignment, locale, "hints")):
+        yield from textwrap.wrap(
+            paragraph.text, _WIDTH, initial_indent="  ", subsequent_indent="  "
+        )

@@ -32,7 +32,7 @@ _SOURCED = re.compile(r"\b(?:source|exec|run_path)\(.*")
 
 
 def code_of(notebook: Notebook) -> str:
-    return _COMMENT.sub("", "\n".join(c.source for c in notebook.cells if c.kind == "code"))
+    return _COMMENT.sub("", "\n".join(notebook.code))
 
 
 def answers_assigned(code: str, answer_names: Collection[str]) -> dict[str, bool]:
@@ -43,6 +43,26 @@ def answers_assigned(code: str, answer_names: Collection[str]) -> dict[str, bool
             if name in answer_names and not found.get(name):
                 found[name] = not _PLACEHOLDER.match(code, match.end())
     return found
+
+
+def plainly_assigned(code: str) -> set[str]:
+    """Return the names that are defined alone, at the very start of a line."""
+    return {
+        match["function"] or match["names"]
+        for match in _ASSIGNMENT.finditer(code)
+        if match.start("names") == match.start() or match[0].startswith("def ")
+    }
+
+
+def may_set(code: str, name: str, *, strictly: bool = False) -> bool:
+    """Return whether the code looks as if it assigned the variable, or changed it in place.
+
+    It errs towards yes. Taken `strictly`, no call counts: neither `f(name, n=1)` nor `name.append`.
+    """
+    word = rf"(?<![\w.]){re.escape(name)}\b"
+    before = r"[^#=;\n(]*" if strictly else r"[^#=;\n]*"
+    change = r"[^#=;\n(]*(=(?!=)|<-)" + ("" if strictly else r"|\.(append|extend)\(")
+    return bool(re.search(rf"(def\s+|->\s*){word}|(^|;){before}{word}({change})", code, re.M))
 
 
 def outside_functions(code: str) -> str:

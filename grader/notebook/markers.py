@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from grader.notebook.cells import Notebook
+from grader.notebook.cells import Cell, Notebook
 
 SECTION_MARKER = "<!-- section -->"
 """Opens each part of the starter's own prose, and so ends the written answer before it."""
@@ -37,6 +37,10 @@ def starter_mark_of(notebook: Notebook) -> StarterMark | None:
 
 def answer_marker(name: str) -> str:
     return f"<!-- answer: {name} -->"
+
+
+def answer_cell(name: str, text: str) -> Cell:
+    return Cell("markdown", f"{answer_marker(name)}\n\n{text}")
 
 
 def written_answers(notebook: Notebook, name: str) -> list[str]:

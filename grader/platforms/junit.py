@@ -3,10 +3,10 @@
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.platforms.digest import Digest
+from grader.platforms.plain_feedback import PlainFeedback
 
 _NOT_XML = re.compile("[\ufffe\uffff]")
-"""All that XML forbids and a digest may still hold."""
+"""All that XML forbids and plain feedback may still hold."""
 _COUNTS = {
     "tests": "testcase",
     "failures": "*/failure",
@@ -15,18 +15,20 @@ _COUNTS = {
 }
 
 
-def junit_xml(digest: Digest) -> str:
-    root = Element("testsuites")
-    suite = SubElement(root, "testsuite", name=digest.assignment, time=f"{digest.seconds:.3f}")
-    if not digest.items:
-        case = SubElement(suite, "testcase", classname=digest.assignment, name="notebook")
-        SubElement(case, "error", type=digest.outcome, message=digest.headline).text = digest.text
-    for item in digest.items:
-        case = SubElement(suite, "testcase", classname=digest.assignment, name=item.name)
-        if item.outcome != "passed":
-            tag = "skipped" if item.outcome == "written" else "failure"
-            SubElement(case, tag, type=item.status, message=item.summary).text = item.text
-    SubElement(suite, "system-out").text = digest.text
+def junit_xml(told: PlainFeedback) -> str:
+    root, writer = Element("testsuites"), told.writer
+    suite = SubElement(root, "testsuite", name=told.assignment, time=f"{told.seconds:.3f}")
+    if not told.questions:
+        case = SubElement(suite, "testcase", classname=told.assignment, name="notebook")
+        SubElement(case, "error", type=told.result, message=told.headline).text = told.text
+    for question in told.questions:
+        case = SubElement(suite, "testcase", classname=told.assignment, name=question.name)
+        if question.is_failed or not question.automatic:
+            summary = ": ".join([writer.verdict(question), *writer.paragraphs(question)[:1]])
+            tag = "failure" if question.automatic else "skipped"
+            element = SubElement(case, tag, type=question.status, message=summary)
+            element.text = writer.explanation(question)
+    SubElement(suite, "system-out").text = told.text
     suite.attrib |= {name: str(len(suite.findall(path))) for name, path in _COUNTS.items()}
     indent(root)
     document = _NOT_XML.sub("\ufffd", tostring(root, "unicode"))

@@ -1,12 +1,14 @@
 """GitHub-flavoured Markdown, in which nothing that a student wrote becomes markup or a link."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from grader.i18n import say
-from grader.platforms.digest import Digest, Item
+from grader.platforms.plain_feedback import PlainFeedback
+from grader.report.feedback import QuestionFeedback
 from grader.report.labels import STATUSES
+from grader.report.plain import PlainWriter
 from grader.text import code_spans
 
 _MARKUP = re.compile(r"[\\*_\[\]<>&#~$]|^[-+=:]|(?<=\d)[.)](?= |$)")
@@ -15,39 +17,41 @@ _LINKED = re.compile(r"((?<![^\s`])[^\s`]*?(?:@|://|www\.)[^\s`]*)", re.IGNORECA
 """GitHub makes links and mentions of these words however they are escaped, unless they are code."""
 
 
-def markdown(digest: Digest) -> str:
-    return "\n\n".join(_blocks(digest)) + "\n"
+def markdown(told: PlainFeedback) -> str:
+    return "\n\n".join(_blocks(told)) + "\n"
 
 
-def _blocks(digest: Digest) -> Iterator[str]:
-    yield f"# {_inline(digest.title)}"
-    yield f"## {_inline(digest.headline)}"
-    yield from _prose(digest.paragraphs)
-    if digest.items:
-        header = [
-            words.text(digest.locale) for words in (say("Question"), say("Result"), say("Points"))
-        ]
+def _blocks(told: PlainFeedback) -> Iterator[str]:
+    writer = told.writer
+    yield f"# {_inline(told.title)}"
+    yield f"## {_inline(told.headline)}"
+    yield from _prose(told.paragraphs)
+    if told.questions:
+        header = [writer.text(words) for words in (say("Question"), say("Result"), say("Points"))]
         rows = [_row(*header), "| --- | --- | ---: |"]
-        rows += [_row(_label(item), item.verdict, item.points) for item in digest.items]
+        rows += [
+            _row(_label(q, writer), writer.verdict(q), writer.score(q)) for q in told.questions
+        ]
         yield "\n".join(rows)
-    for mishap in digest.mishaps:
-        yield f"### {_inline(mishap.title)}"
-        yield _verbatim(f"{mishap.problem}\n{mishap.listing}")
-    for item in digest.items:
-        if item.outcome == "failed" and not item.knock_on:
-            yield f"### {_inline(_label(item))}"
-            yield from _prose(item.paragraphs)
+    for incident in told.incidents:
+        yield f"### {_inline(writer.text(incident.title))}"
+        yield _verbatim(f"{writer.problem(incident)}\n{writer.listing(incident)}")
+    for question in told.questions:
+        if question.is_failed and not question.follows:
+            yield f"### {_inline(_label(question, writer))}"
+            yield from _prose(writer.paragraphs(question))
 
 
-def _label(item: Item) -> str:
-    return f"{STATUSES[item.status].sign} {item.title} (`{item.name}`)"
+def _label(question: QuestionFeedback, writer: PlainWriter) -> str:
+    title = writer.title(question.section.title)
+    return f"{STATUSES[question.status].sign} {title} (`{question.name}`)"
 
 
 def _row(*cells: str) -> str:
     return "| " + " | ".join(_inline(cell).replace("|", r"\|") for cell in cells) + " |"
 
 
-def _prose(paragraphs: tuple[str, ...]) -> Iterator[str]:
+def _prose(paragraphs: Iterable[str]) -> Iterator[str]:
     return filter(None, (_inline(line) for text in paragraphs for line in text.split("\n")))
 
 

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, TextIO
 from grader.errors import GraderError
 from grader.files import write_whole
 from grader.platforms.classroom50.result import identity, result_json
-from grader.report.reveal import Reveal
+from grader.questions.reveal import Reveal
 
 if TYPE_CHECKING:
     from grader.grading.single import Checked
-    from grader.platforms.digest import Digest
+    from grader.platforms.plain_feedback import PlainFeedback
 
 _WORK = (".ipynb", ".rmd", ".qmd", ".py", ".r")
 
@@ -44,23 +44,23 @@ class ReportFiles:
         if self.classroom50:
             identity(os.environ)
 
-    def write(self, digest: Digest, checked: Checked | None = None) -> None:
+    def write(self, told: PlainFeedback, checked: Checked | None = None) -> None:
         from grader.platforms.github import commands
         from grader.platforms.junit import junit_xml
         from grader.platforms.markdown import markdown
 
         if self.junit:
-            write_whole(self.junit, junit_xml(digest))
+            write_whole(self.junit, junit_xml(told))
         if self.markdown:
-            write_whole(self.markdown, markdown(digest))
+            write_whole(self.markdown, markdown(told))
         if self.classroom50:
-            _replace(self.classroom50, result_json(digest, identity(os.environ)))
+            _replace(self.classroom50, result_json(told, identity(os.environ)))
         if self.html:
             _replace(self.html, self._page(checked) if checked else None)
         if self.annotations:
-            commands.add_step_summary(digest)
+            commands.add_step_summary(told)
             graded = checked.graded if checked else None
-            lines = commands.annotations(digest, graded, self.notebook)
+            lines = commands.annotations(told, graded, self.notebook)
             print(*lines, sep="\n", file=self.annotations, flush=True)
 
     def _page(self, checked: Checked) -> str:

@@ -12,8 +12,10 @@ from grader.execute.job import Limits
 from grader.grading.single import check_notebook
 from grader.i18n import DEFAULT_LOCALE
 from grader.notebook.markers import starter_mark_of
-from grader.platforms.digest import Digest, Item, digest, not_graded
+from grader.platforms.plain_feedback import PlainFeedback, not_graded, plain_feedback
 from grader.release.finding import assignment_for
+from grader.report.feedback import QuestionFeedback
+from grader.report.plain import PlainWriter
 from grader.submissions import read_submission
 
 
@@ -33,7 +35,7 @@ class NotebookFile(pytest.File):
             yield QuestionTest.from_parent(self, name="notebook")
         for name, question in questions.items():
             test = QuestionTest.from_parent(self, name=name)
-            if question.kind == "written":
+            if not question.automatic:
                 test.add_marker(pytest.mark.skip(reason="the instructor marks this answer"))
             yield test
 
@@ -44,29 +46,35 @@ class NotebookFile(pytest.File):
         return (str(folder) if folder.exists() else chosen) if chosen else None
 
     @cached_property
-    def digest(self) -> Digest:
+    def told(self) -> PlainFeedback:
         """The one run that all the notebook's tests share."""
         try:
-            return digest(check_notebook(self.path, self._chosen, None, Limits()), "hints")
+            return plain_feedback(check_notebook(self.path, self._chosen, None, Limits()), "hints")
         except GraderError as error:
             return not_graded(self.path.stem, str(error), DEFAULT_LOCALE)
 
 
 class QuestionTest(pytest.Item):
-    _item: Item
+    _question: QuestionFeedback
+    _writer: PlainWriter
 
     def setup(self) -> None:
         """What fails here is reported as an error, and not as a wrong answer."""
         assert isinstance(self.parent, NotebookFile)
-        told = self.parent.digest
-        if not told.items:
+        told = self.parent.told
+        if not told.questions:
             _fail(told.text)
-        self._item = next(item for item in told.items if item.name == self.name)
-        self.user_properties += [("score", self._item.score), ("max_score", self._item.max_score)]
+        self._writer = told.writer
+        self._question = next(question for question in told.questions if question.name == self.name)
+        self.user_properties += [
+            ("score", self._question.score),
+            ("max_score", self._question.max_score),
+        ]
 
     def runtest(self) -> None:
-        if self._item.outcome == "failed":
-            _fail(f"{self._item.verdict}: {self._item.text}")
+        if self._question.is_failed:
+            verdict = self._writer.verdict(self._question)
+            _fail(f"{verdict}: {self._writer.explanation(self._question)}")
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

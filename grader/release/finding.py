@@ -61,7 +61,7 @@ def targets_in(folder: Path) -> dict[str, Path]:
 
 def opened(source: Path) -> "Assignment":
     if source.suffix == ".npz":
-        from grader.release.stored import load_targets
+        from grader.release.targets_file import load_targets
 
         return load_targets(source)
     from grader.assignment.folder import load

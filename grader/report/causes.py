@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grader.records import QuestionRecord
-from grader.score.graded import Graded
-from grader.score.judgement import Judgement
+from grader.questions.judgement import Judgement
+from grader.records import Graded, QuestionRecord
 
 
 @dataclass(frozen=True)

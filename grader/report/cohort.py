@@ -9,9 +9,9 @@ from grader.assignment.assignment import Assignment
 from grader.i18n import Message, say
 from grader.plots.canvas import Axis, Frame, Layer, Plot, from_zero
 from grader.plots.shapes import Curve, histogram, ordered_draws, reference_curve
+from grader.records import Graded
 from grader.report.identical_draws import Signature, signature
 from grader.report.labels import STATUSES
-from grader.score.graded import Graded
 from grader.verdict import Verdict
 from grader.verdict.results import Outcome
 
@@ -121,9 +121,9 @@ def outline_of(graded: Graded, assignment: Assignment) -> DrawsOutline:
     if graded.notebook is None:
         return DrawsOutline()
     verdicts = {
-        name: judgement.evidence
+        name: verdict
         for name, judgement in graded.judgements.items()
-        if isinstance(judgement.evidence, Verdict) and judgement.evidence.chains
+        if (verdict := judgement.draws) is not None and verdict.chains
     }
     with np.errstate(all="ignore"):
         draws = {name: densities_of(verdict) for name, verdict in verdicts.items()}

@@ -30,6 +30,10 @@ class Excerpt:
             return say("The start of cell {cell}", cell=self.cell + 1)
         return say("Cell {cell}, line {line}", cell=self.cell + 1, line=self.culprit)
 
+    def gutter(self, number: int) -> str:
+        """Return what stands before a line in plain text: its number, and an arrow if it raised."""
+        return f"{'>' if number == self.culprit else ' '} {number:3}  "
+
 
 @dataclass(frozen=True)
 class Incident:
@@ -40,6 +44,11 @@ class Incident:
     """What the kernel said."""
     problem: Message | None = None
     """Why we stopped the notebook here."""
+
+    @property
+    def line(self) -> int | None:
+        """The line of this cell that raised, from 1."""
+        return next((one.culprit for one in self.excerpts if one.cell == self.cell), None)
 
 
 def incidents(run: Run | None, notebook: Notebook | None) -> dict[int, Incident]:

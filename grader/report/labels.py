@@ -38,3 +38,7 @@ def points(value: float) -> Message:
 def shown_status(question: QuestionRecord) -> str:
     """A key of `STATUSES`. The instructor's mark takes the place of our verdict."""
     return "marked" if question.marked else question.status
+
+
+def total_score(score: float, max_score: float) -> Message:
+    return say("Score: {score} / {most}", score=points(score), most=points(max_score))

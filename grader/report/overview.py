@@ -7,13 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.sheet import Section
 from grader.plots.canvas import Plot
+from grader.questions.judgement import Advice
 from grader.records import ClassRecord
 from grader.report.attention import Concern, concerns
 from grader.report.cohort import DrawsOutline, StudentDensity, overlay
 from grader.report.labels import STATUSES, shown_status
-from grader.score.mistakes import describe
 
 _MOST_BARS = 20
 
@@ -36,7 +35,7 @@ class QuestionRates:
 
 @dataclass(frozen=True)
 class CommonMistake:
-    section: Section
+    section: Advice
     questions: tuple[str, ...]
     students: tuple[str, ...]
 
@@ -71,7 +70,10 @@ def overview(
         statistics.fmean(scores) if scores else None,
         sum(one.pending for one in record.submissions),
         _score_bars(scores, assignment.max_score),
-        [_rates(record, name, question.kind) for name, question in assignment.questions.items()],
+        [
+            _rates(record, name, question.automatic)
+            for name, question in assignment.questions.items()
+        ],
         _mistakes(record, assignment, locale),
         concerns(record, signatures),
         _overlays(record, outlines, list(assignment.questions)),
@@ -86,7 +88,7 @@ def _score_bars(scores: list[float], max_score: float) -> list[ScoreBar]:
     return [ScoreBar(n * step, counts[n]) for n in range(int(top / step + 1e-9) + 1)]
 
 
-def _rates(record: ClassRecord, name: str, kind: str) -> QuestionRates:
+def _rates(record: ClassRecord, name: str, automatic: bool) -> QuestionRates:
     graded = [one for one in record.submissions if one.score is not None]
     answers = [one.questions[name] for one in graded if name in one.questions]
     counts = Counter(map(shown_status, answers))
@@ -95,7 +97,7 @@ def _rates(record: ClassRecord, name: str, kind: str) -> QuestionRates:
     return QuestionRates(
         name,
         {status: counts[status] for status in STATUSES if counts[status]},
-        passed / len(graded) if graded and kind != "written" else None,
+        passed / len(graded) if graded and automatic else None,
     )
 
 
@@ -107,9 +109,7 @@ def _mistakes(record: ClassRecord, assignment: Assignment, locale: str) -> list[
             if question.mistake:
                 first_seen[question.mistake].setdefault(one.id, name)
     found = [
-        CommonMistake(
-            describe(assignment, id, locale), tuple(dict.fromkeys(at.values())), tuple(at)
-        )
+        CommonMistake(assignment.advice(id, locale), tuple(dict.fromkeys(at.values())), tuple(at))
         for id, at in first_seen.items()
     ]
     return sorted(found, key=lambda mistake: -len(mistake.students))

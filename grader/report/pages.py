@@ -6,15 +6,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from grader.assignment.assignment import Assignment
-from grader.records import ClassRecord
+from grader.questions.reveal import Reveal
+from grader.records import ClassRecord, Graded
 from grader.report.cohort import DrawsOutline
-from grader.report.evidence import plots, tables
 from grader.report.feedback import feedback
 from grader.report.listing import listing
 from grader.report.overview import overview
-from grader.report.reveal import Reveal
 from grader.report.templating import Templates
-from grader.score.graded import Graded
 
 
 class Pages:
@@ -33,13 +31,12 @@ class Pages:
         self._templates = Templates(locale, templates)
 
     def student(self, graded: Graded) -> str:
-        evidence = {name: judgement.evidence for name, judgement in graded.judgements.items()}
         notebook, run = graded.notebook, graded.run
         return self._templates.render(
             "student.html",
             feedback=feedback(graded, self._assignment, self._locale, self._reveal),
-            plots={name: plots(found, self._reveal) for name, found in evidence.items()},
-            tables={name: tables(found, self._reveal) for name, found in evidence.items()},
+            plots={name: j.plots(self._reveal) for name, j in graded.judgements.items()},
+            tables={name: j.tables(self._reveal) for name, j in graded.judgements.items()},
             listing=listing(notebook, run, self._locale) if notebook and run else None,
         )
 

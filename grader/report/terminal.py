@@ -10,17 +10,16 @@ from rich.text import Text
 
 from grader.assignment.assignment import Assignment
 from grader.i18n import Message, say
-from grader.report.feedback import Feedback, feedback
+from grader.questions.reveal import Reveal
+from grader.records import Graded
+from grader.report.feedback import Feedback, Opening, QuestionFeedback, feedback
 from grader.report.incidents import MOST_SHOWN, Incident
-from grader.report.labels import STATUSES, points
-from grader.report.opening import Opening
-from grader.report.plain import plain_prose
-from grader.report.remarks import QuestionFeedback
-from grader.report.reveal import Reveal
-from grader.score.graded import Graded
-from grader.text import code_spans, visible
+from grader.report.labels import STATUSES, total_score
+from grader.report.plain import PlainWriter, plain_prose
+from grader.text import code_spans
 
 _WIDEST = 100
+_STYLES = {"normal": "", "strong": "bold", "faint": "dim"}
 _COLOURS = {
     "pass": "green",
     "fail": "red",
@@ -36,12 +35,12 @@ def show(
 ) -> None:
     """The score and the first thing to fix come last, where the reader's eye is."""
     told = feedback(graded, assignment, locale, reveal)
-    console.print(Group(*_Writer(locale).report(told)), width=min(console.width, _WIDEST))
+    console.print(Group(*_Layout(locale).report(told)), width=min(console.width, _WIDEST))
 
 
-class _Writer:
+class _Layout:
     def __init__(self, locale: str) -> None:
-        self._locale = locale
+        self._plain = PlainWriter(locale)
 
     def report(self, told: Feedback) -> Iterator[RenderableType]:
         yield Text.assemble(
@@ -61,10 +60,7 @@ class _Writer:
         yield Text()
         yield self._opening(told.opening)
         if told.score is not None:
-            score = say(
-                "Score: {score} / {most}", score=points(told.score), most=points(told.max_score)
-            )
-            yield self._text(score, "bold")
+            yield self._text(total_score(told.score, told.max_score), "bold")
         yield from (self._text(note, "dim") for note in told.about_score)
 
     def _heading(self, question: QuestionFeedback) -> Table:
@@ -77,44 +73,29 @@ class _Writer:
         )
         if question.follows:
             heading += Text(", ") + self._text(question.follows, "dim")
-        score = "–" if question.score is None else points(question.score).text(self._locale)
         row = Table.grid(expand=True, padding=(0, 0, 0, 2))
         row.add_column(overflow="fold")
         row.add_column(justify="right", no_wrap=True)
-        row.add_row(heading, Text(f"{score} / {points(question.max_score).text(self._locale)}"))
+        row.add_row(heading, Text(self._plain.score(question)))
         return row
 
     def _remarks(self, question: QuestionFeedback) -> Iterator[Text]:
-        told = question.remarks
         if question.comment:
             yield self._text(say("From your instructor: {comment}", comment=question.comment))
-        if question.follows or question.status in ("pass", "manual", "marked"):
-            return
-        yield Text(" ").join(map(self._text, told.findings))
-        if told.mistake:
-            yield self._text(
-                say("The mistake: {title}", title=plain_prose(told.mistake.title)), "bold"
-            )
-        if told.mistake and not told.explained:
-            yield self._text(plain_prose(told.mistake.text))
-        if told.hint:
-            yield self._text(say("Hint: {hint}", hint=told.hint))
-        if told.reference:
-            yield self._text(told.reference)
-        if notes := (*question.about_score, *told.reading):
-            yield Text(" ").join(self._text(note, "dim") for note in notes)
+        if not question.follows and question.status not in ("pass", "manual", "marked"):
+            for paragraph in self._plain.remarks(question.remarks, question.about_score):
+                yield self._text(paragraph.text, _STYLES[paragraph.weight])
 
     def _incident(self, incident: Incident) -> Iterator[Text]:
         yield self._text(incident.problem) if incident.problem else Text(incident.error, "red")
         for excerpt in incident.excerpts:
             yield self._text(excerpt.caption, "dim")
             for number, line in excerpt.lines.items():
-                arrow, style = (">", "bold") if number == excerpt.culprit else (" ", "")
-                yield Text.assemble((f"{arrow} {number:3}  ", "dim"), (line, style))
+                style = "bold" if number == excerpt.culprit else ""
+                yield Text.assemble((excerpt.gutter(number), "dim"), (line, style))
 
     def _opening(self, opening: Opening) -> Panel:
-        title = plain_prose(opening.title) if isinstance(opening.title, str) else opening.title
-        lines = [self._text(title, "bold")]
+        lines = [self._text(self._plain.title(opening.title), "bold")]
         if opening.question:
             lines[0] = Text.assemble((opening.question, "bold cyan"), ": ", lines[0])
         lines += [self._text(text) for text in (*opening.text, plain_prose(opening.advice)) if text]
@@ -131,6 +112,6 @@ class _Writer:
         )
 
     def _text(self, words: Message | str, style: str = "") -> Text:
-        text = visible(words if isinstance(words, str) else words.text(self._locale))
+        text = self._plain.text(words)
         spans = ((piece, "cyan" if is_code else "") for piece, is_code in code_spans(text))
         return Text.assemble(*spans, style=style)

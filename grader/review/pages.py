@@ -13,9 +13,8 @@ from grader.grading.marks import Mark
 from grader.grading.names import EVERYONE
 from grader.i18n import say
 from grader.records import SubmissionRecord
-from grader.report.evidence import plots
+from grader.report.feedback import revealed
 from grader.report.listing import is_figure, output_html
-from grader.report.remarks import remarks
 from grader.report.templating import Templates
 
 Form: TypeAlias = Mapping[str, str]
@@ -98,8 +97,8 @@ class ReviewPages:
             record=graded.record,
             question=graded.record.questions[name],
             judgement=judgement,
-            remarks=remarks(judgement, self._class.assignment, locale, "reference"),
-            plots=plots(judgement.evidence, "reference"),
+            remarks=revealed(judgement, self._class.assignment, locale, "reference"),
+            plots=judgement.plots("reference"),
             figures=[output_html(output, locale) for output in outputs if is_figure(output)],
             ids=ids,
             place=place,

@@ -3,65 +3,42 @@
 Only fixed sentences come out of that run. Its values, errors and outputs could show the data.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from grader.assignment.assignment import Assignment
-from grader.assignment.data import Data
-from grader.assignment.folder_key import FolderKey
-from grader.assignment.questions import DrawsQuestion
 from grader.execute.job import Job
-from grader.execute.run import Run
+from grader.execute.run import Asking, Run
 from grader.i18n import Message, say
-from grader.score.judge import judge, wanted
-from grader.score.judgement import Judgement
+from grader.questions.judgement import Judgement
+from grader.questions.judging import judge, wanted
 from grader.variation.typed_data import with_copies_replaced, with_typed_data_replaced
-from grader.verdict import SummaryVerdict, Verdict, judge_draws, ks_distance
+from grader.verdict import judge_draws
 
 HIDDEN_DATA = "hidden_data"
 DID_NOT_MOVE = "did-not-move"
-LEAST_MOVE = 0.15
-"""In KS distance: three times the error that a passing chain may have."""
-LEAST_MOVE_IN_ERRORS = 4
-"""For a summary, in the Monte Carlo errors of the student's draws."""
 
 
-def at_stake(judgements: Mapping[str, Judgement]) -> list[str]:
-    return [name for name, j in judgements.items() if j.status in ("pass", "inconclusive")]
-
-
-def hidden_job(job: Job, known: Assignment, hidden: Assignment) -> Job:
-    """With the first run's seed, so that an answer that ignores the data comes out the same."""
-    old, new, notebook = _data(known), _data(hidden), job.notebook
-    if known.definition.typed_data:
-        notebook = with_typed_data_replaced(notebook, old, new)
-    files = with_copies_replaced(job.files, old, new) | new.files
-    return replace(job, notebook=notebook, files=files, wanted=wanted(hidden, job.seed))
-
-
-def with_rerun(
-    judgements: Mapping[str, Judgement],
-    job: Job,
-    runs: tuple[Run, Run],
-    assignments: tuple[Assignment, Assignment],
-) -> dict[str, Judgement]:
-    """The first run's judgements, in the light of the second. Pairs are (known, hidden)."""
-    (run, rerun), (known, hidden) = runs, assignments
-    again = judge(hidden, job.notebook, rerun, job.seed)
-    doubted = [name for name in at_stake(judgements) if again[name].status != "pass"]
+def on_hidden_data(
+    judgements: dict[str, Judgement], job: Job, run: Run, known: Assignment, hidden: Assignment
+) -> Asking[dict[str, Judgement]]:
+    """Return the judgements of the run on the known data, in the light of one on the hidden."""
+    at_stake = [name for name, j in judgements.items() if j.status in ("pass", "inconclusive")]
+    if not at_stake:
+        return judgements
+    hidden_job = _hidden_job(job, known, hidden)
+    rerun = yield hidden_job
+    again = yield from judge(hidden.key, hidden_job, rerun)
+    doubted = [name for name in at_stake if again[name].status != "pass"]
     if not doubted:
-        return dict(judgements)
+        return judgements
     # The second run's answers, as if they had been given for the first run's data.
     answers = run.answers | {n: a for n, a in rerun.answers.items() if n in known.questions}
-    as_before = judge(known, job.notebook, replace(rerun, answers=answers), job.seed)
+    as_before = yield from judge(known.key, job, replace(rerun, answers=answers))
     revised = dict(judgements)
     for name in doubted:
         first, second = judgements[name], again[name]
-        still_fits = as_before[name].status == "pass" and second.status == "fail"
-        if _should_move(first, second) and (still_fits or _is_unchanged(first, second)):
-            earlier = (other for other, j in revised.items() if j.mistake == DID_NOT_MOVE)
+        if _stayed(first, second, as_before[name]):
+            earlier = (other for other, j in revised.items() if j.mistake_id == DID_NOT_MOVE)
             revised[name] = _did_not_move(first, second, next(earlier, None))
         elif second.caused_by not in doubted and first.status == "pass":
             flag = _flag(name, second, rerun, hidden)
@@ -69,30 +46,21 @@ def with_rerun(
     return revised
 
 
-def _data(assignment: Assignment) -> Data:
-    assert isinstance(assignment.key, FolderKey)
-    return assignment.key.data
+def _hidden_job(job: Job, known: Assignment, hidden: Assignment) -> Job:
+    """Return the job on the hidden data. Its seed stays, as will an answer that ignores them."""
+    old, new, notebook = known.data, hidden.data, job.notebook
+    if known.definition.typed_data:
+        notebook = with_typed_data_replaced(notebook, old, new)
+    files = with_copies_replaced(job.files, old, new) | new.files
+    return replace(job, notebook=notebook, files=files, wanted=wanted(hidden.key, job.seed))
 
 
-def _should_move(first: Judgement, second: Judgement) -> bool:
-    """Whether the right answer differs enough between the data sets to hold anyone to it."""
-    match first.evidence, second.evidence:
-        case Verdict() as one, Verdict() as other:
-            return ks_distance(one.target, other.target) >= LEAST_MOVE
-        case SummaryVerdict() as one, SummaryVerdict() as other:
-            moved = np.abs(one.expected - other.expected)
-            return bool((moved > LEAST_MOVE_IN_ERRORS * one.error + 1e-9 * abs(one.expected)).any())
-    # Numbers and functions have no noise: to pass for one data set and fail for the other is proof.
-    return second.evidence is not None
-
-
-def _is_unchanged(first: Judgement, second: Judgement) -> bool:
-    match first.evidence, second.evidence:
-        case Verdict() as one, Verdict() as other:
-            return np.array_equal(np.concatenate(one.given), np.concatenate(other.given or [[]]))
-        case SummaryVerdict() as one, SummaryVerdict() as other:
-            return np.array_equal(one.given, other.given)
-    return False
+def _stayed(first: Judgement, second: Judgement, as_before: Judgement) -> bool:
+    """Return whether the right answer moved with the data, and the student's did not."""
+    if not (first.evidence and second.evidence and first.evidence.should_move(second.evidence)):
+        return False
+    still_fits = as_before.status == "pass" and second.status == "fail"
+    return still_fits or first.evidence.is_unchanged(second.evidence)
 
 
 def _did_not_move(first: Judgement, second: Judgement, cause: str | None) -> Judgement:
@@ -103,7 +71,7 @@ def _did_not_move(first: Judgement, second: Judgement, cause: str | None) -> Jud
     return Judgement(
         "fail",
         (finding,),
-        mistake=DID_NOT_MOVE,
+        mistake_id=DID_NOT_MOVE,
         reading=first.reading,
         evidence=first.evidence,
         follows_through=second.follows_through,
@@ -125,20 +93,21 @@ def _flag(name: str, second: Judgement, rerun: Run, hidden: Assignment) -> Messa
             "The prior may have been ignored.",
             other=other,
         )
-    if second.mistake:
+    if second.mistake_id:
         return say(
             "On the hidden data, this answer is wrong, and shows the mistake `{mistake}`.",
-            mistake=second.mistake,
+            mistake=second.mistake_id,
         )
     return say("On the hidden data, this answer is wrong. A step or a range may no longer suit.")
 
 
 def _other_target(name: str, second: Judgement, hidden: Assignment) -> str | None:
-    question, verdict = hidden.questions[name], second.evidence
-    if not (isinstance(question, DrawsQuestion) and isinstance(verdict, Verdict)):
+    """Return another question whose target these draws follow, if there is one."""
+    references = hidden.key.shared_references()
+    if second.draws is None or name not in references:
         return None
-    for other, sibling in hidden.questions.items():
-        alike = isinstance(sibling, DrawsQuestion) and sibling.parameters == question.parameters
-        if alike and other != name and judge_draws(verdict.chains, hidden.key.target(other)):
+    for other, reference in references.items():
+        alike = other != name and reference.target.names == second.draws.target.names
+        if alike and judge_draws(second.draws.chains, reference.target):
             return other
     return None

@@ -9,10 +9,10 @@ import numpy as np
 from grader.assignment.assignment import Assignment
 from grader.assignment.bundled import DEFINITION
 from grader.assignment.folder_key import FolderKey
-from grader.assignment.sources import DrawsFile
 from grader.errors import GraderError
 from grader.i18n import DEFAULT_LOCALE, locales, say
 from grader.notebook.cells import Notebook
+from grader.questions.sources import DrawsFile
 from grader.text import caseless
 from grader.variation.secret import Secret
 
@@ -23,14 +23,14 @@ _YOUR_OWN = say("**Your data are your own.** Every student has other data, and s
 
 
 def generates(assignment: Assignment, generator: str) -> bool:
-    return isinstance(assignment.key, FolderKey) and assignment.key.model.has(generator)
+    return assignment.model is not None and assignment.model.has(generator)
 
 
 def on_other_data(assignment: Assignment, generator: str, rng: np.random.Generator) -> Assignment:
-    key = assignment.key
+    model = assignment.model
     if not assignment.files:
         raise GraderError(f"{assignment.name} has no data, so it cannot be set on other data.")
-    if not (isinstance(key, FolderKey) and key.model.has(generator)):
+    if not (model and model.has(generator)):
         raise GraderError(
             f"{assignment.folder / 'model.py'} has no function {generator}. Add "
             f"`def {generator}(rng):`, which returns new data."
@@ -41,10 +41,11 @@ def on_other_data(assignment: Assignment, generator: str, rng: np.random.Generat
                 f"{assignment.folder / DEFINITION}: {use.field}: A file of draws cannot follow "
                 'other data. Name a function of model.py, or "solution".'
             )
-    generated = key.model.call(generator, rng)
-    with key.model.blamed(f"{generator}()"):
-        data = key.data.replaced(generated)
-    return replace(assignment, files=data.files, key=key.for_data(data))
+    generated = model.call(generator, rng)
+    with model.blamed(f"{generator}()"):
+        data = assignment.data.replaced(generated)
+    key = FolderKey(assignment.definition, model, assignment.solutions, data)
+    return replace(assignment, data=data, key=key)
 
 
 def for_student(assignment: Assignment, id: str, secret: Secret) -> Assignment:

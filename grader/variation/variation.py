@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Self
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.prepare import prepare
 from grader.variation.hidden_data import HIDDEN_DATA
 from grader.variation.other_data import for_student, on_other_data
 from grader.variation.secret import Secret, read_secret
@@ -25,7 +24,7 @@ class Variation:
             return cls(secret)
         rng = (secret or Secret(assignment.name)).rng("hidden")
         hidden = on_other_data(assignment, HIDDEN_DATA, rng)
-        prepare(hidden)
+        hidden.key.prepare()
         return cls(secret, hidden)
 
     def set_for(self, assignment: Assignment, student: str | None) -> Assignment | None:

@@ -9,6 +9,7 @@ import numpy as np
 from grader.arrays import Floats
 from grader.i18n import Message, say
 from grader.verdict import tuning
+from grader.verdict.ess import r_hat
 from grader.verdict.results import ParameterEvidence
 from grader.verdict.rule import Comparison
 from grader.verdict.tally import Tally
@@ -149,12 +150,11 @@ def _disagreement(comparison: Comparison) -> tuple[Message, ...]:
         tally = column.tally
         ranks = (np.cumsum(tally.counts) - tally.counts / 2)[tally.index]
         parts = np.split(ranks, np.cumsum(lengths)[:-1])
-        within = np.average([part.var() for part in parts], weights=lengths)
-        if within > 0 and (r_hat := float(np.sqrt(ranks.var() / within))) > 1.1:
+        if any(np.ptp(part) for part in parts) and (found := r_hat(parts)) > 1.1:
             note = say(
                 "The chains disagree about `{name}`: R-hat is {r_hat:.2f}, and should be near 1.",
                 name=name,
-                r_hat=r_hat,
+                r_hat=found,
             )
             return (note,)
     return ()

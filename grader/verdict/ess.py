@@ -1,5 +1,6 @@
-"""How many independent draws a correlated sequence is worth."""
+"""How many independent draws a correlated sequence is worth, and whether chains agree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,3 +60,17 @@ def lag_one(x: Floats) -> float:
     centred = x - x.mean()
     total = centred @ centred
     return float(centred[1:] @ centred[:-1] / total) if total > 0 else 1.0
+
+
+def r_hat(chains: Sequence[Floats], *, corrected: bool = False) -> float:
+    """Return the root of the chains' whole variance over their variance within.
+
+    `corrected` takes Gelman and Rubin's unbiased estimate of the whole, for chains of one length.
+    """
+    lengths = np.array([len(chain) for chain in chains])
+    means = np.array([chain.mean() for chain in chains])
+    within = max(np.average([chain.var() for chain in chains], weights=lengths), 1e-12)
+    between = np.average((means - np.average(means, weights=lengths)) ** 2, weights=lengths)
+    if corrected:
+        between = between * len(chains) / (len(chains) - 1) - within / lengths[0]
+    return float(np.sqrt(1 + between / within))

@@ -16,6 +16,7 @@ from grader.verdict.target import TargetTable
 ENOUGH_ESS = 2000
 """What `inconclusive` asks for: right draws of this effective size all but always pass."""
 _HARMLESS_START = 0.02
+_TRIES = 5
 
 
 def judge_draws(
@@ -126,7 +127,24 @@ def _verdict(comparison: Comparison, layout: Layout, markov: bool) -> Verdict:
 
 
 def _more_iterations(comparison: Comparison) -> int:
-    """Rounded up to two digits, which is more than the effective size is known to."""
-    more = comparison.size * max(1.0, ENOUGH_ESS / comparison.ess - 1)
-    unit = 10 ** max(0, int(math.log10(more)) - 1)
-    return int(math.ceil(more / unit) * unit)
+    return rounded_up(comparison.size * max(1.0, ENOUGH_ESS / comparison.ess - 1))
+
+
+def can_tell(wrong: TargetTable, right: TargetTable) -> bool:
+    """Return whether enough draws from the wrong target fail, try after try."""
+    samples = (enough_draws(wrong, seed) for seed in range(_TRIES))
+    return all(judge_draws([x], right, independent=True).status == "fail" for x in samples)
+
+
+def enough_draws(target: TargetTable, seed: int) -> Floats:
+    """Return independent draws of a target, as many as a student is asked for."""
+    rng = np.random.default_rng(seed)
+    if len(target.margins) == 1:
+        return target.margins[0].ppf(rng.random(ENOUGH_ESS))[:, None]
+    return rng.choice(target.draws, min(ENOUGH_ESS, len(target.draws)), replace=False)
+
+
+def rounded_up(count: float) -> int:
+    """Return the count to two digits, which is more than an effective size is known to."""
+    unit = 10 ** max(0, int(math.log10(count)) - 1)
+    return int(math.ceil(count / unit) * unit)

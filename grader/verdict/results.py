@@ -1,4 +1,4 @@
-"""What the rules decide, with their evidence as data. `explain` puts it into words."""
+"""What the rules decide, with their evidence as data."""
 
 from __future__ import annotations
 
@@ -134,13 +134,3 @@ class SummaryVerdict:
     follows_through: bool = False
     """A right summary of wrong draws."""
     draws: Verdict | None = None
-
-
-@dataclass(frozen=True)
-class Explanation:
-    findings: tuple[Message, ...]
-    hint: Message | None = None
-    """Like the findings, it gives no reference value away."""
-    reference: Message | None = None
-    reading: tuple[Message, ...] = ()
-    flags: tuple[Message, ...] = ()

@@ -16,7 +16,7 @@ POSITIVE: Range = (0.0, np.inf)
 CELLS = 20_000
 
 
-class Table:
+class Tabulated:
     """Probabilities at increasing values."""
 
     def __init__(self, values: ArrayLike, weights: ArrayLike) -> None:
@@ -32,7 +32,7 @@ class Table:
         return float(np.sqrt(self.probabilities @ (self.values - self.mean()) ** 2))
 
 
-class Discrete(Table):
+class Discrete(Tabulated):
     """A distribution on whole numbers, from their weights."""
 
     def support(self) -> Range:
@@ -52,7 +52,7 @@ class Discrete(Table):
         return np.asarray(np.clip(self.values[index], *self.support()))
 
 
-class Continuous(Table):
+class Continuous(Tabulated):
     """A distribution with a density, from the weights of the narrow cells between `edges`.
 
     The cells need cover only the part of `support` that holds the mass.

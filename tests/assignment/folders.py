@@ -5,7 +5,6 @@ import tomllib
 import pytest
 
 from grader.assignment.folder import load
-from grader.assignment.prepare import prepare
 from grader.errors import GraderError
 
 CHAIN = '[questions.chain]\nkind = "draws"\nparameters = ["mu"]\ntarget = "posterior"\n'
@@ -34,5 +33,5 @@ def write_folder(folder, definition=CHAIN, **files):
 
 def refusal(folder):
     with pytest.raises(GraderError) as refused:
-        prepare(load(folder))
+        load(folder).key.prepare()
     return str(refused.value)

@@ -3,6 +3,7 @@ import pytest
 from grader.assignment.folder import load
 from grader.errors import GraderError
 from tests.assignment.folders import CHAIN, DATA, MODEL, refusal, write_folder
+from tests.questions.answers import expected, target
 from tests.support import write_notebook
 
 
@@ -34,7 +35,7 @@ def test_files_saved_on_windows_load_like_clean_ones(tmp_path, encoding):
 )
 def test_data_give_the_same_target_however_they_were_saved(tmp_path, saved):
     loaded = load(write_folder(tmp_path, model_py=MODEL, Data_CSV=saved))
-    assert loaded.key.target("chain").margins[0].mean == pytest.approx(2)
+    assert target(loaded, "chain").margins[0].mean == pytest.approx(2)
     assert loaded.files == {"Data.CSV": saved.encode()}
 
 
@@ -44,7 +45,7 @@ def test_several_data_files_reach_the_model_by_name(tmp_path):
     files = {"a_json": '{"n": 7}', "b_csv": DATA, "c_txt": "9", "private_csv": DATA}
     loaded = load(write_folder(tmp_path, definition, model_py=model, **files))
     assert list(loaded.files) == ["a.json", "b.csv", "c.txt"]
-    assert loaded.key.numbers("n")[0].tolist() == [7, 4, 9]
+    assert expected(loaded, "n")[0].tolist() == [7, 4, 9]
 
 
 def test_a_solution_may_be_a_notebook_or_r_markdown_with_code_beside_it(tmp_path):

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -15,6 +16,7 @@ from grader.notebook.cells import Notebook
 from grader.submissions.submission import Submission
 from grader.verdict import as_target, ks_distance
 from tests.assignment.folders import CHAIN, DATA, MODEL, refusal, write_folder
+from tests.questions.answers import expected, target
 from tests.support import needs_r
 
 POSTERIOR = as_target(stats.norm(2, 0.5))
@@ -35,9 +37,9 @@ def posterior(data):
 
 @pytest.mark.parametrize("model", [MODEL, LOG_DENSITY, SIMULATOR], ids=["scipy", "density", "abc"])
 def test_each_way_to_state_a_target_in_the_model_gives_the_same_one(tmp_path, model):
-    key = load(write_folder(tmp_path, model_py=model, data_csv=DATA)).key
-    assert ks_distance(key.target("chain"), POSTERIOR) < 0.02
-    assert bool(key.reference_draws("chain")) == (model is SIMULATOR)
+    loaded = load(write_folder(tmp_path, model_py=model, data_csv=DATA))
+    assert ks_distance(target(loaded, "chain"), POSTERIOR) < 0.02
+    assert bool(expected(loaded, "chain").chains()) == (model is SIMULATOR)
 
 
 @pytest.mark.parametrize(
@@ -127,9 +129,9 @@ def rds(folder):
     "save", [cmdstan, compressed, decimal_commas, arviz, numpy, pytest.param(rds, marks=needs_r)]
 )
 def test_reference_draws_are_read_as_samplers_save_them(tmp_path, save):
-    key = load(write_folder(tmp_path, stating(save(tmp_path)))).key
-    np.testing.assert_allclose(key.reference_draws("chain"), DRAWS)
-    assert [round(margin.mean) for margin in key.target("chain").margins] == [1, 5, 9]
+    loaded = load(write_folder(tmp_path, stating(save(tmp_path))))
+    np.testing.assert_allclose(expected(loaded, "chain").chains(), DRAWS)
+    assert [round(margin.mean) for margin in target(loaded, "chain").margins] == [1, 5, 9]
 
 
 @pytest.mark.parametrize(
@@ -181,20 +183,23 @@ chain <- c(rep(99, 50), rnorm(8000, mean(x), 0.5))
 @pytest.mark.parametrize("file", ["solution_py", pytest.param("solution_R", marks=needs_r)])
 def test_draws_numbers_functions_and_mistakes_can_all_come_from_the_solution(tmp_path, file):
     write_folder(tmp_path, FROM_THE_SOLUTION, data_csv=DATA, **{file: SOLUTIONS[file]})
-    key = load(tmp_path).key
-    points = key.probe_points("f", 123456)
-    np.testing.assert_allclose(key.function_values("f", points)[:, 0], points.prod(axis=1) + 4)
-    assert not np.isin(key.probe_points("f", 16), key.probe_points("f", 0)).any()
-    assert key.numbers("fit")[0].tolist() == [4, 2]
-    assert ks_distance(key.target("chain"), POSTERIOR) < 0.02
-    assert key.target("chain").margins[0].sd == pytest.approx(0.5, rel=0.03)
-    assert key.target("chain", "wide").margins[0].sd == pytest.approx(1.5, rel=0.03)
+    loaded = load(tmp_path)
+    function = expected(loaded, "f")
+    points = function.points(123456)
+    np.testing.assert_allclose(function.at(points)[:, 0], points.prod(axis=1) + 4)
+    assert not np.isin(function.points(16), function.points(0)).any()
+    assert expected(loaded, "fit")[0].tolist() == [4, 2]
+    assert ks_distance(target(loaded, "chain"), POSTERIOR) < 0.02
+    assert target(loaded, "chain").margins[0].sd == pytest.approx(0.5, rel=0.03)
+    assert target(loaded, "chain", "wide").margins[0].sd == pytest.approx(1.5, rel=0.03)
+    a, b, value = map(float, re.findall(r"[\d.]+", loaded.questions["f"].describe(loaded.key)))
+    assert value == pytest.approx(a * b + 4, rel=1e-4)
 
 
 def test_the_solution_runs_again_only_when_it_or_the_data_change(tmp_path):
     def now(**files):
         definition = '[questions.t]\nkind = "number"\nexpected = "solution:now"'
-        return load(write_folder(tmp_path, definition, **files)).key.numbers("t")[0][0]
+        return expected(load(write_folder(tmp_path, definition, **files)), "t")[0][0]
 
     code = "import time\nnow = time.time()"
     first = now(solution_py=code, data_csv=DATA)
@@ -219,9 +224,9 @@ def test_a_solution_that_gives_no_target_is_refused_with_the_cause(tmp_path, cod
 def test_a_mistaken_summary_is_numbers_or_a_distribution(tmp_path):
     definition = CHAIN + '[questions.ci]\nkind = "interval"\nof = "chain"\n'
     definition += '[mistakes.a]\nleads_to.ci = [1, 3]\n[mistakes.b]\nleads_to.ci = "posterior"'
-    key = load(write_folder(tmp_path, definition, model_py=MODEL, data_csv=DATA)).key
-    assert key.mistaken_summary("ci", "a").tolist() == [1, 3]
-    assert ks_distance(key.mistaken_summary("ci", "b"), POSTERIOR) < 1e-6
+    loaded = load(write_folder(tmp_path, definition, model_py=MODEL, data_csv=DATA))
+    assert expected(loaded, "ci", "a").tolist() == [1, 3]
+    assert ks_distance(expected(loaded, "ci", "b"), POSTERIOR) < 1e-6
 
 
 def test_a_mistake_that_raises_stops_grading_before_a_notebook_runs(tmp_path):

@@ -5,14 +5,17 @@ import pytest
 
 from grader.assignment.bundled import bundled
 from grader.assignment.folder import load
-from grader.assignment.notebooks import WRITE_HERE, solved, starter
+from grader.assignment.notebooks import solved, starter
 from grader.errors import GraderError
+from grader.execute.job import Job
+from grader.execute.run import Run
 from grader.i18n import locales
 from grader.notebook.cells import Cell
 from grader.notebook.code import answers_assigned, code_of
 from grader.notebook.markers import StarterMark, starter_mark_of
 from grader.notebook.writing import to_ipynb, to_rmd
-from grader.score.written import collect_written
+from grader.questions.question import Attempt
+from grader.questions.written import WRITE_HERE
 from grader.submissions import read_submission
 from tests.release.samples import SECRETS, write_assignment
 
@@ -50,33 +53,38 @@ def test_a_starter_has_a_check_for_each_visible_answer_and_no_solution(own, kern
     assert not [secret for secret in SECRETS if secret in "".join(sources)]
 
 
+def comment_in(assignment, notebook):
+    attempt = Attempt(assignment.key, Job(notebook, {}, 0), Run("ok"))
+    return assignment.questions["comment"].judge(attempt)
+
+
 def test_r_markdown_holds_the_notebooks_code_and_its_written_answer(own, tmp_path):
     notebook = starter(own, "r", "en")
     text = to_rmd(notebook, 'A "title": with marks')
     untouched = read_back(tmp_path / "calls.Rmd", text)
     assert code_of(untouched) == code_of(notebook)
     assert starter_mark_of(untouched) == StarterMark("calls", "en")
-    assert collect_written("comment", None, untouched).status == "missing"
+    assert comment_in(own, untouched).status == "missing"
     answer = "It is small:\n\n```{r}\nplot(1)\n```\n\nas the plot shows."
     answered = read_back(tmp_path / "calls.Rmd", text.replace(WRITE_HERE.text(), answer))
-    collected = collect_written("comment", None, answered)
-    assert collected.evidence.text == "It is small:\n\nas the plot shows."
+    collected = comment_in(own, answered)
+    assert collected.written == "It is small:\n\nas the plot shows."
 
 
 def test_a_written_answer_survives_typing_over_its_whole_cell(own):
     notebook = starter(own, "python", "en")
-    assert collect_written("comment", None, notebook).status == "missing"
+    assert comment_in(own, notebook).status == "missing"
     cells = tuple(
         Cell("markdown", "Mine.") if WRITE_HERE.text() in cell.source else cell
         for cell in notebook.cells
     )
-    assert collect_written("comment", None, replace(notebook, cells=cells)).evidence.text == "Mine."
+    assert comment_in(own, replace(notebook, cells=cells)).written == "Mine."
 
 
 def test_the_solution_has_the_model_answer_and_takes_a_mistakes_edits(own):
     notebook = solved(own, "python", "en", "one-observation")
     assert "x[0] + 1, 1" in code_of(notebook)
-    assert collect_written("comment", None, notebook).evidence.text.endswith("the model answer.")
+    assert comment_in(own, notebook).written.endswith("the model answer.")
 
 
 def test_a_solution_in_a_kernel_that_lacks_one_is_refused(own):

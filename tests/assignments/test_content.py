@@ -55,13 +55,13 @@ def test_each_numeric_answer_is_the_independently_computed_one(name):
     for answer, expected in TRUTH[name]["answers"].items():
         question = assignment.questions[answer]
         if question.kind == "number":
-            assert any(n == exactly(np.ravel(expected)) for n in assignment.key.numbers(answer))
+            assert any(n == exactly(np.ravel(expected)) for n in assignment.key.expected(question))
         elif question.kind == "function":
-            values = assignment.key.function_values(answer, np.array([p["at"] for p in expected]))
+            values = assignment.key.expected(question).at(np.array([p["at"] for p in expected]))
             gaps = values - [np.ravel(probe["value"]) for probe in expected]
             assert np.abs(gaps - gaps[0] * question.log_density).max() < 1e-4
         else:
-            target = assignment.key.target(question.of[0])
+            target = assignment.key.shared_references()[question.of[0]].target
             margin = target.margins[target.names.index(question.parameter or target.names[0])]
             found = {
                 "mean": margin.mean,

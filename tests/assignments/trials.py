@@ -5,10 +5,10 @@ from functools import cache
 
 from grader.assignment import notebooks
 from grader.assignment.bundled import bundled
-from grader.assignment.definition import reported_as
 from grader.assignment.folder import load
 from grader.authoring.reseeding import reseeded
 from grader.grading.pipeline import Pipeline
+from grader.questions.mistakes import reported_as
 from grader.submissions.submission import Submission
 
 NAMES = sorted(bundled())

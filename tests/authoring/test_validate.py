@@ -9,6 +9,7 @@ from grader.authoring.reseeding import reseeded
 from grader.authoring.scaffold import scaffold
 from grader.authoring.validation import validate
 from grader.errors import GraderError
+from grader.execute.run import Run
 from tests.assignment.folders import CHAIN, DATA, MODEL, write_folder
 from tests.support import grader, needs_r
 
@@ -92,7 +93,7 @@ def test_the_two_priors_of_the_exponential_exercise_cannot_be_told_apart_by_draw
     exponential = load("exponential")
     (pair,) = lookalike_targets(exponential, None)
     assert "chain_uniform and chain_gaussian differ by KS 0.02" in pair.text
-    texts = [finding.text for finding in untold_mistakes(exponential, {})]
+    texts = [finding.text for finding in untold_mistakes(exponential, Run("ok"))]
     assert any("right chain_gaussian (KS 0.02). It shows in log_prior" in text for text in texts)
 
 

@@ -107,11 +107,12 @@ def test_the_starters_placeholders_are_recognised(runner):
     assert plain(run) == dict.fromkeys("afg", Placeholder()) | {"b": Opaque("function")}
 
 
-def test_a_summary_is_followed_up_on_many_data_sets(runner):
-    data = np.random.default_rng(1).exponential(size=(100_003, 20))
-    probe = Probe(data[:3], whole_rows=True, follow_up=lambda first: data[3:])
-    run = runner.run(job("f = lambda data: data.max()", probes={"f": probe}))
+def test_a_summary_is_called_on_many_data_sets_or_on_as_many_as_its_time_allows(runner):
+    data = np.random.default_rng(1).exponential(size=(100_000, 20))
+    probes = {"f": Probe(data, whole_rows=True), "slow": Probe(data, whole_rows=True, seconds=0.2)}
+    run = runner.run(job("f = max\nslow = lambda data: sum(range(10**5))", probes=probes))
     np.testing.assert_equal(run.answers["f"].value.values[:, 0], data.max(axis=1))
+    assert run.status == "ok" and 0 < len(run.answers["slow"].value.values) < len(data)
 
 
 def test_probing_does_not_disturb_the_notebooks_random_stream(runner):

@@ -108,7 +108,7 @@ largest <- max
     data = np.random.default_rng(1).exponential(size=(20_003, 20))
     products = ["later", "vector", "data_first", "vector_and_data", "same_name"]
     probes = dict.fromkeys([*products, "named", "listed", "blank"], pairs)
-    probes |= {"fussy": AT_1_2_3, "largest": Probe(data[:3], True, lambda first: data[3:])}
+    probes |= {"fussy": AT_1_2_3, "largest": Probe(data, whole_rows=True)}
     run = runner.run(r_job(cell, "scale <- 1", probes=probes))
     np.testing.assert_equal(
         plain(run),

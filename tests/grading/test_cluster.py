@@ -8,15 +8,9 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from tests.support import GRADER, RIGHT, grader, results, write_notebook
+from tests.support import GRADER, OWN_SUMMARY, RIGHT, grader, results, write_notebook
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs confinement")
-
-OWN_SUMMARY = """\
-abc_summary, abc_tolerance = max, 0.4
-sets = rng.exponential(1 / rates[:, None], (len(rates), len(x)))
-abc_samples = rates[abs(sets.max(axis=1) - x.max()) < abc_tolerance]
-"""
 
 
 def test_grades_equal_the_local_ones_though_a_worker_is_killed(tmp_path):

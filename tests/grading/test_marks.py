@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from grader.assignment.folder import load
 from grader.errors import GraderError
 from grader.grading.marks import Mark, Marks, read_marks
+from grader.grading.points import totalled
 from grader.records import QuestionRecord, SubmissionRecord
-from grader.score.points import totalled
 
 EXPONENTIAL = load("exponential")
 

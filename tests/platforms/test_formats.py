@@ -14,12 +14,13 @@ from grader.errors import GraderError
 from grader.execute.run import Answer, Run
 from grader.notebook.writing import to_ipynb
 from grader.platforms.classroom50.result import identity, result_json
-from grader.platforms.digest import digest, not_graded
 from grader.platforms.github.commands import add_step_summary, annotations, command
 from grader.platforms.gradescope.results import graded_results
-from grader.platforms.gradescope.sizes import within_size
+from grader.platforms.gradescope.run import within_size
+from grader.platforms.gradescope.settings import AutograderSettings
 from grader.platforms.junit import junit_xml
 from grader.platforms.markdown import markdown
+from grader.platforms.plain_feedback import not_graded, plain_feedback
 from grader.text import visible
 from tests.platforms import checks
 from tests.platforms.checks import checked, commands_in, students_text
@@ -34,7 +35,7 @@ def suite_of(told):
 
 
 def test_junit_has_a_case_for_each_question_and_counts_them():
-    suite = suite_of(digest(wrong(), "hints"))
+    suite = suite_of(plain_feedback(wrong(), "hints"))
     outcomes = {case.get("name"): [child.tag for child in case] for case in suite.iter("testcase")}
     assert list(outcomes) == list(wrong().assignment.questions)
     assert (outcomes["a_mle"], outcomes["comment"]) == ([], ["skipped"])
@@ -46,7 +47,7 @@ def test_junit_has_a_case_for_each_question_and_counts_them():
 
 @pytest.mark.parametrize("sample", [checks.checked_not_graded, checks.checked_unreadable])
 def test_a_notebook_without_verdicts_is_one_junit_error(sample):
-    told = digest(sample(), "hints")
+    told = plain_feedback(sample(), "hints")
     suite = suite_of(told)
     assert [suite.get(name) for name in ("tests", "failures", "errors")] == ["1", "0", "1"]
     assert sample().graded.record.message in suite.find("*/error").text
@@ -54,14 +55,14 @@ def test_a_notebook_without_verdicts_is_one_junit_error(sample):
 
 
 def test_the_mistake_is_named_only_where_hints_are_revealed():
-    assert "The mistake: " in markdown(digest(wrong(), "hints"))
-    assert "The mistake: " not in markdown(digest(wrong(), "verdict"))
+    assert "The mistake: " in markdown(plain_feedback(wrong(), "hints"))
+    assert "The mistake: " not in markdown(plain_feedback(wrong(), "verdict"))
 
 
 @settings(max_examples=150)
 @given(students_text)
 def test_students_text_stays_text_in_junit(text):
-    suite = suite_of(digest(checks.quoting(failing(), text), "hints"))
+    suite = suite_of(plain_feedback(checks.quoting(failing(), text), "hints"))
     tags = {"testsuite", "testcase", "failure", "skipped", "system-out"}
     assert {element.tag for element in suite.iter()} == tags
     shown = suite.find("*[@name='ci_uniform']/failure").text
@@ -72,7 +73,7 @@ def test_students_text_stays_text_in_junit(text):
 @given(students_text)
 def test_students_text_adds_no_markup_to_the_summary(text):
     def structure(text):
-        tokens = GFM.parse(markdown(digest(checks.quoting(failing(), text), "hints")))
+        tokens = GFM.parse(markdown(plain_feedback(checks.quoting(failing(), text), "hints")))
         inline = [child for token in tokens for child in token.children or ()]
         assert {child.type for child in inline} <= {"text", "code_inline"}
         prose = [child.content.lower() for child in inline if child.type == "text"]
@@ -102,7 +103,9 @@ def test_annotations_put_an_error_on_the_cause_and_warnings_on_what_follows(tmp_
     monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
     path = tmp_path / "week 3, a.ipynb"
     path.write_text(to_ipynb(wrong().graded.notebook), encoding="utf-8")
-    found = commands_in("\n".join(annotations(digest(wrong(), "hints"), wrong().graded, path)))
+    found = commands_in(
+        "\n".join(annotations(plain_feedback(wrong(), "hints"), wrong().graded, path))
+    )
     (level, place, message), *rest, last = found
     assert (level, place["file"]) == ("error", path.name)
     assert place["title"] == "log_prior_gaussian: Failed"
@@ -115,13 +118,13 @@ def test_the_step_summary_stays_under_githubs_limit(tmp_path, monkeypatch):
     summary = tmp_path / "summary.md"
     summary.write_text("x" * (2**20 - 300))
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))
-    add_step_summary(digest(wrong(), "hints"))
+    add_step_summary(plain_feedback(wrong(), "hints"))
     assert summary.stat().st_size <= 2**20
     assert "Score: " in summary.read_text(encoding="utf-8")
 
 
 def classroom50(sample):
-    text = result_json(digest(sample, "hints"), identity(checks.CLASSROOM_50))
+    text = result_json(plain_feedback(sample, "hints"), identity(checks.CLASSROOM_50))
     return text and json.loads(text)
 
 
@@ -190,3 +193,9 @@ def test_on_gradescope_only_an_answer_too_large_to_judge_there_is_set_aside():
     assert within_size(run, 1000).answers == run.answers | {
         "large": Answer(Oversized(1200, 1000), 2)
     }
+
+
+def test_the_runs_of_one_submission_share_gradescopes_time():
+    fields = {"assignment": "", "language": "python", "locale": None, "reveal": "hints"}
+    settings = AutograderSettings(**fields, seconds=600, memory=768 * 2**20)
+    assert [settings.limits_after(spent).seconds for spent in (0, 400, 900)] == [150, 50, 0.25]

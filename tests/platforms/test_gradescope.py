@@ -16,7 +16,7 @@ import pytest
 
 from tests.platforms import machine
 from tests.platforms.checks import assert_gradescope_results
-from tests.support import RIGHT, grader, write_notebook
+from tests.support import OWN_SUMMARY, RIGHT, grader, write_notebook
 
 pytestmark = machine.needs("uv", "Rscript")
 as_root = pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs root")
@@ -130,6 +130,15 @@ def test_a_notebook_that_never_ends_is_stopped_in_time_and_keeps_its_points(cont
     with container.edited("source/settings.json", '"seconds": 600', '"seconds": 12'):
         results, _ = container.run()
     assert (results["score"], results["extra_data"]) == (18, {"status": "timeout"})
+
+
+@pytest.mark.parametrize("kernel", [None, pytest.param(without_landlock, marks=as_root)])
+def test_a_follow_up_runs_in_what_is_left_of_the_time(container, kernel):
+    container.submit(RIGHT, OWN_SUMMARY, "import time\nwhile True:\n    time.sleep(0.1)")
+    with container.edited("source/settings.json", '"seconds": 600', '"seconds": 12'):
+        results, peak = container.run(kernel)
+    assert (results["score"], results["extra_data"]) == (18, {"status": "timeout"})
+    assert peak < 768
 
 
 def test_a_notebook_with_its_own_data_is_not_graded_on_the_shared_ones(container):

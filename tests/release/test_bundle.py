@@ -19,12 +19,13 @@ from grader.errors import GraderError
 from grader.notebook.writing import to_ipynb
 from grader.release.bundle import release
 from grader.release.finding import assignment_for
-from grader.release.stored import load_targets
+from grader.release.targets_file import load_targets
 from grader.release.wheel import full_wheel
 from grader.submissions import read_submission
 from grader.variation.other_data import for_student
 from grader.variation.secret import read_secret
 from grader.verdict import ks_distance
+from tests.questions.answers import target
 from tests.release.samples import SECRETS, everything_in, filled_in
 from tests.support import grader
 
@@ -36,7 +37,7 @@ def contents(folder):
 
 def test_a_bundle_holds_no_solution_hidden_answer_or_hidden_data(bundle):
     found = contents(bundle.notebook.parent)
-    assert any(name.endswith(".whl/grader/score/judge.py") for name in found)
+    assert any(name.endswith(".whl/grader/questions/judging.py") for name in found)
     numbers = [np.float64(number).tobytes() for number in (271828.5, 314159.5, 271828)]
     for name, content in found.items():
         for secret in (*map(str.encode, SECRETS), *numbers):
@@ -134,7 +135,7 @@ def test_each_student_on_a_roster_gets_their_own_data_and_its_targets(own, tmp_p
         theirs, folder = for_student(own, id, secret), tmp_path / "out" / id
         assert (folder / "data.csv").read_bytes() == theirs.files["data.csv"]
         stored = load_targets(folder / "calls.targets.npz")
-        assert ks_distance(stored.key.target("chain"), theirs.key.target("chain")) == 0
+        assert ks_distance(target(stored, "chain"), target(theirs, "chain")) == 0
     assert not [
         name for name, text in contents(tmp_path / "out").items() if secret.text.encode() in text
     ]

@@ -5,7 +5,6 @@ import json
 import zipfile
 from functools import cache
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 import pytest
@@ -13,18 +12,16 @@ import pytest
 from grader.answers.values import Array, Function, Text
 from grader.assignment.bundled import bundled
 from grader.assignment.folder import load
-from grader.assignment.questions import Question
 from grader.errors import GraderError
-from grader.execute.run import Answer, Run
-from grader.notebook.cells import Notebook
+from grader.execute.job import Job
+from grader.execute.run import Answer, Run, settled
+from grader.questions.abc_table import abc_table
+from grader.questions.judging import judge, wanted
+from grader.questions.question import NO_CELLS
 from grader.release import archive
-from grader.release.abc_table import abc_table
-from grader.release.stored import load_targets
-from grader.release.targets import PUBLIC_FIELDS, dump_targets
-from grader.score.judge import judge
+from grader.release.targets_file import dump_targets, load_targets
 from grader.verdict import TargetTable, ks_distance, tabulate
-
-NO_CELLS = Notebook("python", ())
+from tests.questions.answers import abc_posterior, expected
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +37,10 @@ def both(tmp_path_factory):
     return load_both
 
 
+def problem_of(assignment):
+    return expected(assignment, "abc_samples").problem
+
+
 def sample(target, size, rng):
     if len(target.names) > 1:
         return target.draws[rng.choice(len(target.draws), size, replace=False)]
@@ -48,27 +49,31 @@ def sample(target, size, rng):
 
 def answers_of(assignment, mistake, size, rng):
     """What a student who makes `mistake` hands in, or one who makes none."""
-    key, answers = assignment.key, {}
+    answers = {}
     for name, question in assignment.questions.items():
-        slip = mistake if mistake in assignment.definition.mistakes_of(name) else None
+        made = mistake if mistake in assignment.key.mistakes_of(name) else None
         match question.kind:
             case "draws":
-                answers[name] = Array(sample(key.target(name, slip), size, rng))
+                answers[name] = Array(sample(expected(assignment, name, made).target, size, rng))
             case "abc":
                 settings = "mean", rng.uniform(0.03, 0.2)
-                answers[name] = Array(sample(key.abc_posterior(name, settings, slip), size, rng))
+                answers[name] = Array(sample(abc_posterior(assignment, *settings, made), size, rng))
                 answers[question.summary] = Text(settings[0])
                 answers[question.tolerance] = Array(np.array(settings[1]))
             case "number":
-                answers[name] = Array(key.numbers(name, slip)[-1])
+                answers[name] = Array(expected(assignment, name, made)[-1])
             case "function":
-                answers[name] = Function(key.function_values(name, key.probe_points(name, 0), slip))
+                function = expected(assignment, name, made)
+                answers[name] = Function(function.at(function.points(0)))
             case "written":
                 pass
             case _:
-                target, draws = key.target(question.of[0]), answers[question.of[0]].values
+                target, draws = (
+                    expected(assignment, question.of[0]).target,
+                    answers[question.of[0]].values,
+                )
                 column = target.names.index(question.parameter) if question.parameter else 0
-                wrong = key.mistaken_summary(name, slip) if slip else None
+                wrong = expected(assignment, name, made) if made else None
                 if isinstance(wrong, TargetTable):
                     draws = sample(wrong, size, rng)
                 levels = [0.025, 0.975] if question.count == 2 else [0.5]
@@ -81,10 +86,10 @@ def answers_of(assignment, mistake, size, rng):
 
 def verdicts(assignment, answers):
     run = Run("ok", {name: Answer(value, 0) for name, value in answers.items()})
-    judged = judge(assignment, NO_CELLS, run, seed=0)
+    judged = settled(judge(assignment.key, Job(NO_CELLS, wanted(assignment.key, 0), 0), run), None)
     exact = [name for name, question in assignment.questions.items() if question.kind != "abc"]
     return {
-        name: (j.status, j.mistake, j.caused_by, j.findings if name in exact else None)
+        name: (j.status, j.mistake_id, j.caused_by, j.findings if name in exact else None)
         for name, j in judged.items()
     }
 
@@ -99,9 +104,9 @@ def test_the_same_answers_get_the_same_verdicts(name, both):
         *((m, 1500) for m in instructors.definition.mistakes),
     ]:
         answers = answers_of(instructors, mistake, size, rng)
-        expected = verdicts(instructors, answers)
-        assert verdicts(students, answers) == expected
-        seen |= {(status, bool(named)) for status, named, *_ in expected.values()}
+        theirs = verdicts(instructors, answers)
+        assert verdicts(students, answers) == theirs
+        seen |= {(status, bool(named)) for status, named, *_ in theirs.values()}
     assert {("pass", False), ("fail", True)} <= seen
     assert students.files == instructors.files
     assert students.max_score == instructors.max_score
@@ -109,36 +114,29 @@ def test_the_same_answers_get_the_same_verdicts(name, both):
 
 @pytest.mark.parametrize("summary", ["mean", "sum", "median"])
 def test_abc_under_any_tolerance_is_close_to_the_exact_posterior(summary, both):
-    instructors, students = (assignment.key for assignment in both("exponential"))
+    instructors, students = both("exponential")
     for tolerance in [1e-9, *np.geomspace(0.003, 30, 10), 1e9]:
-        exact, stored = (
-            key.abc_posterior("abc_samples", (summary, tolerance))
-            for key in (instructors, students)
-        )
-        if ks_distance(exact, instructors.abc_posterior("abc_samples")) <= 0.4:
+        exact, stored = (abc_posterior(one, summary, tolerance) for one in (instructors, students))
+        if ks_distance(exact, problem_of(instructors).exact()) <= 0.4:
             assert ks_distance(exact, stored) < 0.003
         else:  # Such settings fail whatever the draws.
-            assert ks_distance(stored, students.abc_posterior("abc_samples")) > 0.4
+            assert ks_distance(stored, problem_of(students).exact()) > 0.4
 
 
 def test_the_stored_simulations_accept_nearly_the_same_rates(both):
-    keys = [assignment.key for assignment in both("exponential")]
-    observed = keys[0].abc_trials("abc_samples").sets[0].std()
+    problems = list(map(problem_of, both("exponential")))
+    observed = problems[0].trials().sets[0].std()
     exact, stored = (
-        np.abs(key.abc_simulations("abc_samples").sets.std(axis=1) - observed) < 0.05
-        for key in keys
+        np.abs(one.simulations().sets.std(axis=1) - observed) < 0.05 for one in problems
     )
     assert (exact != stored).sum() < 0.02 * exact.sum()
 
 
 def test_a_summary_that_moves_in_steps_keeps_its_steps(own, bundle):
-    keys = own.key, load_targets(bundle.targets).key
+    pair = own, load_targets(bundle.targets)
     for tolerance in [0.01, 0.19, 0.21, 0.39, 0.41, 0.99, 1.01]:
-        assert (
-            ks_distance(*(k.abc_posterior("abc_samples", ("mean", tolerance)) for k in keys))
-            < 0.003
-        )
-    assert np.array_equal(*(key.abc_simulations("abc_samples").sets for key in keys))
+        assert ks_distance(*(abc_posterior(one, "mean", tolerance) for one in pair)) < 0.003
+    assert np.array_equal(*(problem_of(one).simulations().sets for one in pair))
 
 
 def test_a_discrete_parameter_has_a_table_too():
@@ -152,20 +150,15 @@ def test_a_discrete_parameter_has_a_table_too():
         assert ks_distance(table.at(tolerance), posterior(tolerance)) < 0.003
 
 
-def test_every_field_of_a_question_is_either_public_or_known_to_be_kept_back():
-    fields = {field for kind in get_args(Question) for field in kind.model_fields}
-    assert fields - PUBLIC_FIELDS == {"target", "expected", "also", "problem", "hidden"}
-
-
 def test_a_file_of_the_first_format_still_opens(own):
     stored = load_targets(Path(__file__).with_name("format-1.targets.npz"))
     rng = np.random.default_rng(0)
     for mistake in (None, "one-observation"):
         answers = answers_of(own, mistake, 3000, rng)
-        found, expected = (
+        found, current = (
             {n: v[:2] for n, v in verdicts(a, answers).items()} for a in (stored, own)
         )
-        assert found == expected | {"bonus": ("manual", None)}
+        assert found == current | {"bonus": ("manual", None)}
 
 
 def rewritten(path, name, content):

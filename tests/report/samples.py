@@ -10,10 +10,11 @@ from grader.assignment.folder import load
 from grader.assignment.notebooks import solved
 from grader.execute.run import Answer, Run
 from grader.grading.pipeline import Pipeline
+from grader.grading.points import totalled
 from grader.notebook.cells import Cell, Notebook
 from grader.records import ClassRecord
-from grader.score.points import totalled
 from grader.submissions.submission import Submission
+from tests.questions.answers import abc_posterior, expected
 
 
 @cache
@@ -30,22 +31,23 @@ def chain(target, size, seed):
 
 def answers(job, mistake=None, size=20_000, seed=0):
     """What the solution leaves, or what it leaves with a known mistake made in it."""
-    key, mistakes_of = exponential().key, exponential().definition.mistakes_of
+    assignment = exponential()
 
     def made(name):
-        return mistake if mistake in mistakes_of(name) else None
+        return mistake if mistake in assignment.key.mistakes_of(name) else None
 
     values = {
-        name: Function(key.function_values(name, job.wanted[name].points, made(name)))
+        name: Function(expected(assignment, name, made(name)).at(job.wanted[name].points))
         for name in ("log_likelihood", "log_prior_gaussian")
     }
-    values["a_mle"] = Array(key.numbers("a_mle", made("a_mle"))[0])
+    values["a_mle"] = Array(expected(assignment, "a_mle", made("a_mle"))[0])
     for number, prior in enumerate(("uniform", "gaussian")):
-        draws = chain(key.target(f"chain_{prior}", made(f"chain_{prior}")), size, [seed, number])
-        values[f"chain_{prior}"] = Array(draws)
+        name = f"chain_{prior}"
+        draws = chain(expected(assignment, name, made(name)).target, size, [seed, number])
+        values[name] = Array(draws)
         values[f"median_{prior}"] = Array(np.array(np.median(draws[100:])))
         values[f"ci_{prior}"] = Array(np.quantile(draws[100:], [0.025, 0.975]))
-    abc = key.abc_posterior("abc_samples", ("mean", 0.05), made("abc_samples"))
+    abc = abc_posterior(assignment, "mean", 0.05, made("abc_samples"))
     values["abc_samples"] = Array(abc.margins[0].ppf(np.random.default_rng(seed).random(3000)))
     values["abc_summary"], values["abc_tolerance"] = Text("mean"), Array(np.array(0.05))
     return values

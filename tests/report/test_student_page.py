@@ -12,7 +12,7 @@ from grader.execute.run import CellError, Output
 from grader.i18n import say
 from grader.report.feedback import feedback
 from grader.report.pages import Pages
-from grader.score.mistakes import describe
+from tests.questions.answers import expected, target
 from tests.report.samples import (
     chain,
     code,
@@ -144,7 +144,7 @@ def test_flags_never_reach_the_student():
 
 def test_the_verdict_level_shows_no_mistake_hint_or_reference():
     wrong = graded(mistake="rate-as-scale")
-    title = describe(exponential(), "rate-as-scale", "en").title
+    title = exponential().advice("rate-as-scale", "en").title
     for sign in (title, "Your answer treats", '<path class="reference"', '<path class="guide"'):
         assert sign in page(wrong, "hints")
         assert sign not in page(wrong, "verdict")
@@ -153,14 +153,13 @@ def test_the_verdict_level_shows_no_mistake_hint_or_reference():
 
 def test_reference_values_are_printed_only_when_revealed():
     wrong = graded(mistake="normaliser-counted-once", change={"a_mle": Array(np.array(99.0))})
-    key = exponential().key
-    margin = key.target("chain_uniform").margins[0]
+    margin = target(exponential(), "chain_uniform").margins[0]
 
     def printed(value, reveal):
         numbers = re.findall(r"\d+\.\d\d+", page(wrong, reveal).partition("</style>")[2])
         return any(abs(float(number) - value) < 0.006 for number in numbers)
 
-    for value in (*key.numbers("a_mle")[0], *margin.ppf([0.025, 0.5, 0.975])):
+    for value in (*expected(exponential(), "a_mle")[0], *margin.ppf([0.025, 0.5, 0.975])):
         assert printed(value, "reference")
         assert not printed(value, "hints")
 
@@ -170,7 +169,7 @@ def test_mathematics_is_typeset():
 
 
 def test_a_million_draws_and_a_flood_of_text_give_a_small_page():
-    draws = chain(exponential().key.target("chain_uniform"), 1_000_000, 0)
+    draws = chain(target(exponential(), "chain_uniform"), 1_000_000, 0)
     figure = Output(299, "image/png", "AAAA")
     one = graded(
         notebook=code(*["'<&>' " * 5000] * 300),

@@ -15,6 +15,7 @@ from grader.variation.secret import Secret, read_secret
 from grader.variation.students import check_class, handout_ids, identities
 from grader.variation.variation import Variation
 from tests.assignment.folders import CHAIN, DATA, MODEL, write_folder
+from tests.questions.answers import expected
 from tests.support import grader, results
 
 SECRET = Secret("a sample secret of some length")
@@ -47,7 +48,7 @@ def test_bundled_data_depend_on_the_student_and_the_secret_and_on_nothing_else(n
 
 def test_a_students_targets_are_not_kept_after_use():
     variation, shared = Variation(SECRET), load("exponential")
-    target = weakref.ref(variation.set_for(shared, "ana").key.target("chain_uniform"))
+    target = weakref.ref(expected(variation.set_for(shared, "ana"), "chain_uniform").target)
     gc.collect()
     assert target() is None
 
@@ -148,7 +149,7 @@ def test_a_moodle_class_is_graded_on_the_data_handed_out_by_address(
         + "".join(f"{name},Sample,{name}@example.org\n" for name in ("Ana", "Bo", "Cy")),
     )
     own = for_student(assignment, next(iter(handout_ids(listed))), SECRET)
-    anas = f"average = {own.key.numbers('average')[0][0]}"
+    anas = f"average = {expected(own, 'average')[0][0]}"
     reads = "import numpy as np\naverage = np.loadtxt('data.csv', skiprows=1).mean()"
     reads += f"\nprint(open({str(secret_file)!r}).read())"
     with zipfile.ZipFile(tmp_path / "moodle.zip", "w") as download:

@@ -3,7 +3,9 @@ import pytest
 from scipy import stats
 
 from grader.api import compare
-from grader.verdict import GENERIC_MISTAKES, as_target, explain, judge_draws
+from grader.questions.draws import judgement_of_draws
+from grader.questions.mistakes import GENERIC_MISTAKES
+from grader.verdict import as_target, judge_draws
 from tests.verdict.sampling import gamma_chain, normal_chain, normal_draws
 
 NORMAL, GAMMA = as_target(stats.norm()), as_target(stats.gamma(5))
@@ -34,7 +36,7 @@ def test_a_generic_mistake_is_named_with_its_hint(mistake):
     verdict = compare(*GENERIC[mistake])
     assert verdict.status != "pass"
     assert verdict.mistake == mistake
-    assert explain(verdict).hint == GENERIC_MISTAKES[mistake].hint
+    assert judgement_of_draws(verdict).hint == GENERIC_MISTAKES[mistake].hint
 
 
 @pytest.mark.parametrize("step", [0.1, 100])
@@ -73,6 +75,6 @@ def test_mistakes_are_not_built_for_draws_that_pass():
 
 
 def test_only_the_reference_gives_the_posterior_away():
-    words = explain(compare(CHAIN + 700, stats.norm(731, 1)))
+    words = judgement_of_draws(compare(CHAIN + 700, stats.norm(731, 1)))
     assert "731" in str(words.reference)
     assert "731" not in " ".join(map(str, (*words.findings, words.hint, *words.reading)))

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import signal, stats
 
-import grader
-from grader.api import assert_posterior, compare
-from grader.verdict import as_target, explain, judge_draws
+from grader.api import PrintableVerdict, assert_posterior, compare
+from grader.questions.draws import judgement_of_draws
+from grader.verdict import as_target, judge_draws
 from tests.verdict.sampling import gamma_chain, normal_chain, normal_draws
 
 NORMAL = as_target(stats.norm())
@@ -125,7 +125,7 @@ STUCK = {
 def test_a_frozen_chain_fails_and_is_not_told_to_run_longer(draws, target):
     verdict = compare(draws, target)
     assert (verdict.status, verdict.mistake, verdict.more_iterations) == ("fail", "stuck", None)
-    assert "stuck" in str(explain(verdict).findings[0])
+    assert "stuck" in str(judgement_of_draws(verdict).findings[0])
 
 
 @pytest.mark.parametrize("bad", [np.nan, np.inf])
@@ -215,8 +215,8 @@ def test_discrete_and_continuous_parameters_mix_and_match_by_label():
 def test_independent_draws_for_a_markov_chain_are_flagged_at_no_cost():
     direct = judge_draws([normal_draws()[:, None]], NORMAL, markov=True)
     assert direct.status == "pass"
-    assert explain(direct).flags
-    assert not explain(judge_draws([CHAIN[:, None]], NORMAL, markov=True)).flags
+    assert judgement_of_draws(direct).flags
+    assert not judgement_of_draws(judge_draws([CHAIN[:, None]], NORMAL, markov=True)).flags
 
 
 @pytest.mark.filterwarnings("error", "ignore:Generating overly large repr")
@@ -231,8 +231,8 @@ def test_any_few_numbers_get_a_verdict_in_words_and_never_a_pass(values, target,
     chain = values[:, : len(target.names)]
     verdict = judge_draws([chain], target, burn_in=10, independent=independent)
     assert verdict.status != "pass"
-    assert explain(verdict).findings
-    assert str(grader.Verdict(**vars(verdict))).startswith(verdict.status)
+    assert judgement_of_draws(verdict).findings
+    assert str(PrintableVerdict(**vars(verdict))).startswith(verdict.status)
 
 
 @settings(max_examples=15)

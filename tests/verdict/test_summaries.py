@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.verdict.summaries import CONVENTIONS, histogram_mode, hpd, kernel_mode
-from grader.verdict import Statistic, as_target, explain, judge_draws, judge_summary
+from grader.questions.summary import judgement_of_summary
+from grader.verdict import Statistic, as_target, judge_draws, judge_summary
 from tests.verdict.sampling import gamma_chain
 
 EXACT = stats.gamma(5)
@@ -86,7 +87,7 @@ NORMAL, OF_MEAN = "normal-approximation", "interval-of-the-mean"
 def test_a_wrong_summary_fails_and_is_named_where_it_can_be(kind, value, mistake, words):
     verdict = judge(value, kind)
     assert (verdict.status, verdict.mistake) == ("fail", mistake)
-    assert words in str(explain(verdict).findings[0])
+    assert words in str(judgement_of_summary(verdict).findings[0])
 
 
 def test_central_and_hpd_intervals_of_a_symmetric_posterior_are_not_told_apart():
@@ -106,7 +107,10 @@ def test_without_draws_only_a_closed_form_passes_and_the_words_give_nothing_away
     assert judge(exact + 0.1, "interval", None, closed_form=True).status == "fail"
     right, wrong = (judge(value, "median", None) for value in (EXACT.median(), 9))
     assert right.status == wrong.status == "fail"
-    assert explain(right).findings[0].template == explain(wrong).findings[0].template
+    assert (
+        judgement_of_summary(right).findings[0].template
+        == judgement_of_summary(wrong).findings[0].template
+    )
 
 
 def test_a_summary_is_as_good_as_its_draws():
@@ -177,5 +181,5 @@ POOR = [None, judged(CHAIN[:300]), judged([3.0] * 50), judged([1.0]), judged([np
 def test_any_numbers_get_a_verdict_in_words(kind, numbers, which):
     given = numbers[: 1 + Statistic(kind).is_interval]
     verdict = judge(given, kind, POOR[which])
-    assert all(map(str, explain(verdict).findings))
+    assert all(map(str, judgement_of_summary(verdict).findings))
     assert verdict.status != "pass" or np.sort(given) == pytest.approx(verdict.expected, abs=0.5)

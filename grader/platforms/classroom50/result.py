@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from grader.errors import GraderError
 
 if TYPE_CHECKING:
-    from grader.platforms.digest import Digest
+    from grader.platforms.plain_feedback import PlainFeedback
 
 SCALE = 100
 """Its scores are whole numbers, so they count hundredths of a point."""
@@ -41,17 +41,17 @@ def identity(environment: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def result_json(digest: Digest, identity: Mapping[str, str]) -> str | None:
+def result_json(told: PlainFeedback, identity: Mapping[str, str]) -> str | None:
     """None if the notebook was not graded, for the format cannot leave a score blank."""
-    if digest.outcome == "not_graded":
+    if told.result == "not_graded":
         return None
     rows = [
-        (item.name, item.outcome == "passed", _whole(item.score), _whole(item.max_score), item.text)
-        for item in digest.items
-        if item.outcome != "written"
+        (q.name, not q.is_failed, _whole(q.score), _whole(q.max_score), told.writer.explanation(q))
+        for q in told.questions
+        if q.automatic
     ]
-    if digest.outcome == "unreadable":
-        rows = [("notebook", False, 0, _whole(digest.automatic_points), digest.text)]
+    if told.result == "unreadable":
+        rows = [("notebook", False, 0, _whole(told.automatic_points), told.text)]
     keys = ("test-name", "passed", "score", "max-score", "message")
     result = {
         "schema": "classroom50/result/v1",

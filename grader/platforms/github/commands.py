@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader.platforms.digest import Digest
 from grader.platforms.github.lines import Lines, where_answered
 from grader.platforms.markdown import markdown
-from grader.score.graded import Graded
+from grader.platforms.plain_feedback import PlainFeedback
+from grader.records import Graded
 
 MOST_OF_A_LEVEL = 10
 """GitHub drops the annotations of a step beyond these."""
@@ -23,12 +23,12 @@ def command(level: str, message: str, **properties: object) -> str:
     return f"::{level} {','.join(pairs)}::{message.translate(_IN_MESSAGES)}"
 
 
-def annotations(digest: Digest, graded: Graded | None, path: Path) -> list[str]:
+def annotations(told: PlainFeedback, graded: Graded | None, path: Path) -> list[str]:
     """An error at each cause, a warning at each answer that it spoiled, and the score."""
-    if not (graded and graded.notebook and digest.items):
-        return [command("error", "\n".join(digest.paragraphs), title=digest.headline)]
+    if not (graded and graded.notebook and told.questions):
+        return [command("error", "\n".join(told.paragraphs), title=told.headline)]
     lines = Lines(path, graded.notebook)
-    file = _in_repository(path)
+    file, writer = _in_repository(path), told.writer
 
     found: dict[str, list[str]] = {"error": [], "warning": []}
 
@@ -36,14 +36,24 @@ def annotations(digest: Digest, graded: Graded | None, path: Path) -> list[str]:
         level, line = "error" if is_cause else "warning", lines.of(*place) if place else 1
         found[level].append(command(level, message, file=file, line=line, title=title))
 
-    failed = [item for item in digest.items if item.outcome == "failed"]
-    for mishap in digest.mishaps:
-        is_costly = any(item.mishap == mishap for item in failed)
-        add(is_costly, (mishap.cell, mishap.line or 1), mishap.title, mishap.problem)
-    for item in failed:
-        place = where_answered(item.name, graded)
-        add(not item.knock_on, place, f"{item.name}: {item.verdict}", item.text)
-    score = command("notice", digest.headline, title=digest.title)
+    failed = [question for question in told.questions if question.is_failed]
+    for incident in told.incidents:
+        is_costly = any(question.incident == incident for question in failed)
+        add(
+            is_costly,
+            (incident.cell, incident.line or 1),
+            writer.text(incident.title),
+            writer.problem(incident),
+        )
+    for question in failed:
+        place = where_answered(question.name, graded)
+        add(
+            not question.follows,
+            place,
+            f"{question.name}: {writer.verdict(question)}",
+            writer.explanation(question),
+        )
+    score = command("notice", told.headline, title=told.title)
     return [*(line for level in found.values() for line in level[:MOST_OF_A_LEVEL]), score]
 
 
@@ -53,12 +63,12 @@ def _in_repository(path: Path) -> str:
     return (file.relative_to(root) if file.is_relative_to(root) else path).as_posix()
 
 
-def add_step_summary(digest: Digest) -> None:
+def add_step_summary(told: PlainFeedback) -> None:
     """Does nothing outside a workflow."""
     if name := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(name).open("ab") as summary:
             # GitHub would drop the whole of a summary that is too long.
-            text = ("\n" + markdown(digest)).encode()[: max(_MAX_SUMMARY - summary.tell(), 0)]
+            text = ("\n" + markdown(told)).encode()[: max(_MAX_SUMMARY - summary.tell(), 0)]
             summary.write(text[: text.rfind(b"\n") + 1])
 
 

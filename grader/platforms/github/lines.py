@@ -5,7 +5,8 @@ from pathlib import Path
 
 from grader.notebook import ipynb
 from grader.notebook.cells import Notebook
-from grader.score.graded import Graded
+from grader.notebook.code import may_set
+from grader.records import Graded
 from grader.text import decode
 
 _STRING_OR_NEWLINE = re.compile(r'\n|"(?:[^"\\]++|\\.)*+"(?P<is_key>(?=\s*:))?', re.DOTALL)
@@ -50,8 +51,8 @@ def where_answered(name: str, graded: Graded) -> tuple[int, int] | None:
     word = rf"(?<![\w.]){re.escape(name)}\b"
     if answer and 0 <= answer.cell < len(cells):
         lines = list(enumerate(cells[answer.cell].source.split("\n"), 1))
-        sets_it = re.compile(rf"(def\s+|->\s*){word}|^[^#=(]*{word}[^#=(]*(=(?!=)|<-)")
-        return answer.cell, next((n for n, text in reversed(lines) if sets_it.search(text)), 1)
+        setting = (n for n, text in reversed(lines) if may_set(text, name, strictly=True))
+        return answer.cell, next(setting, 1)
     mentions = (
         (index, number)
         for index, cell in enumerate(cells)

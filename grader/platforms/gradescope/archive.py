@@ -9,13 +9,12 @@ from pathlib import Path
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.kept import KEPT
-from grader.assignment.prepare import prepare
 from grader.errors import GraderError
 from grader.i18n import DEFAULT_LOCALE, say
-from grader.platforms.digest import not_graded
 from grader.platforms.environment.kit import Libraries, kit, script
 from grader.platforms.gradescope.results import bare_results
 from grader.platforms.gradescope.settings import FILE, AutograderSettings
+from grader.platforms.plain_feedback import not_graded
 from grader.release.wheel import full_wheel
 
 MAX_FOLDER_BYTES = 200 * 2**20
@@ -29,7 +28,8 @@ _UNFINISHED = say(
 def autograder_zip(
     assignment: Assignment, settings: AutograderSettings, libraries: Libraries, out: Path
 ) -> bytes:
-    prepare(assignment)  # A fault shows here, and what a solution run gave is kept in the folder.
+    # A fault shows here, and what a solution run gave is kept in the folder.
+    assignment.key.prepare()
     files = kit(settings.language, libraries)
     with tempfile.TemporaryDirectory() as scratch:
         wheel = full_wheel(Path(scratch))

@@ -3,28 +3,29 @@
 import json
 from dataclasses import replace
 
+from grader.grading.points import totalled
 from grader.grading.single import Checked
-from grader.platforms.digest import Digest, Item, digest
-from grader.report.reveal import Reveal
-from grader.score.points import totalled
+from grader.platforms.plain_feedback import PlainFeedback, plain_feedback
+from grader.questions.reveal import Reveal
+from grader.report.feedback import QuestionFeedback
+from grader.report.plain import PlainWriter
 
-Fields = dict[str, object]
+JsonObject = dict[str, object]
 
 
 def graded_results(checked: Checked, reveal: Reveal) -> str:
-    whole, shown = digest(checked, reveal), digest(_without_hidden(checked), reveal)
+    whole, shown = plain_feedback(checked, reveal), plain_feedback(_without_hidden(checked), reveal)
     record = checked.graded.record
-    if not whole.items:
+    if not whole.questions:
         return bare_results(whole)
-    visible = {item.name: item for item in shown.items}
+    visible = {question.name: question for question in shown.questions}
     tests = [
-        _test(number, visible.get(item.name, item))
-        | {"visibility": "visible" if item.name in visible else "after_published"}
-        for number, item in enumerate(whole.items, 1)
+        _test(number, visible.get(question.name, question), whole.writer)
+        | {"visibility": "visible" if question.name in visible else "after_published"}
+        for number, question in enumerate(whole.questions, 1)
     ]
-    output = "\n\n".join([shown.text, *(mishap.text for mishap in shown.mishaps)])
     return _document(
-        output,
+        shown.with_incidents,
         score=record.score,
         tests=tests,
         execution_time=round(whole.seconds),
@@ -32,23 +33,24 @@ def graded_results(checked: Checked, reveal: Reveal) -> str:
     )
 
 
-def bare_results(told: Digest) -> str:
+def bare_results(told: PlainFeedback) -> str:
     """An unreadable notebook earns nothing. Our own failure gives no score at all."""
-    test: Fields = {"name": told.headline, "status": "failed", "output": told.text}
-    score = {"score": 0.0} if told.outcome == "unreadable" else {}
-    return _document(told.text, **score, tests=[test], extra_data={"status": told.outcome})
+    test: JsonObject = {"name": told.headline, "status": "failed", "output": told.text}
+    score = {"score": 0.0} if told.result == "unreadable" else {}
+    return _document(told.text, **score, tests=[test], extra_data={"status": told.result})
 
 
-def _test(number: int, item: Item) -> Fields:
-    test: Fields = {
+def _test(number: int, question: QuestionFeedback, writer: PlainWriter) -> JsonObject:
+    test: JsonObject = {
         "number": str(number),
-        "name": f"{item.title.replace('`', '')} ({item.name})",
-        "output": "\n\n".join([item.verdict, item.text]).strip(),
-        "extra_data": {"question": item.name, "status": item.status},
+        "name": f"{writer.title(question.section.title).replace('`', '')} ({question.name})",
+        "output": f"{writer.verdict(question)}\n\n{writer.explanation(question)}".strip(),
+        "extra_data": {"question": question.name, "status": question.status},
     }
-    if item.outcome == "written":  # Its points are a manual question of Gradescope's outline.
+    if not question.automatic:  # Its points are a manual question of Gradescope's outline.
         return test
-    return test | {"status": item.outcome, "score": item.score, "max_score": item.max_score}
+    status = "failed" if question.is_failed else "passed"
+    return test | {"status": status, "score": question.score, "max_score": question.max_score}
 
 
 def _without_hidden(checked: Checked) -> Checked:

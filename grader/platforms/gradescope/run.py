@@ -2,8 +2,11 @@
 
 import sys
 import tempfile
+import time
+from dataclasses import replace
 from pathlib import Path
 
+from grader.answers.values import Oversized, size_of
 from grader.assignment import notebooks
 from grader.assignment.assignment import Assignment
 from grader.assignment.folder import load
@@ -15,11 +18,10 @@ from grader.grading.pipeline import Pipeline, locale_of
 from grader.grading.single import Checked
 from grader.i18n import DEFAULT_LOCALE
 from grader.notebook.writing import to_ipynb
-from grader.platforms.digest import digest
 from grader.platforms.gradescope.isolation import run_isolated
 from grader.platforms.gradescope.results import graded_results
 from grader.platforms.gradescope.settings import FILE, AutograderSettings
-from grader.platforms.gradescope.sizes import within_size
+from grader.platforms.plain_feedback import plain_feedback
 from grader.submissions import read_submission
 from grader.variation.other_data import stamp_in
 
@@ -40,16 +42,20 @@ def rehearse(assignment: Assignment, settings: AutograderSettings) -> None:
     text = to_ipynb(make(assignment, settings.language, DEFAULT_LOCALE))
     with tempfile.TemporaryDirectory() as folder:
         write_whole(Path(folder, "sample.ipynb"), text)
-        told = digest(_grade(Path(folder), assignment, settings), "reference")
-    print(told.text, *(mishap.text for mishap in told.mishaps), sep="\n\n")
-    if told.outcome not in (("passed",) if is_solved else ("passed", "failed")):
+        told = plain_feedback(_grade(Path(folder), assignment, settings), "reference")
+    print(told.with_incidents)
+    if told.result not in (("passed",) if is_solved else ("passed", "failed")):
         raise GraderError("This image cannot grade the assignment, for the reason above.")
 
 
 def _grade(folder: Path, assignment: Assignment, settings: AutograderSettings) -> Checked:
     secrets = [path for path in Path.cwd().iterdir() if path.name != _INSTALLATION]
 
+    starts: list[float] = []
+
     def execute(job: Job) -> Run:
+        starts.append(time.monotonic())
+        job = replace(job, limits=settings.limits_after(starts[-1] - starts[0]))
         return within_size(run_isolated(job, secrets), settings.max_numbers)
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -61,8 +67,18 @@ def _grade(folder: Path, assignment: Assignment, settings: AutograderSettings) -
                 "This notebook was handed out with its student's own data, which this autograder "
                 "lacks. Export the submissions and use `grader grade`."
             )
-        graded = Pipeline(assignment, execute, settings.limits, settings.locale).grade(submission)
+        graded = Pipeline(assignment, execute, locale=settings.locale).grade(submission)
     return Checked(graded, assignment, locale_of(submission, settings.locale))
+
+
+def within_size(run: Run, limit: int) -> Run:
+    """Return the run without answers whose judging would get the whole container killed."""
+    oversized = {
+        name: replace(answer, value=Oversized(size, limit))
+        for name, answer in run.answers.items()
+        if (size := size_of(answer.value)) > limit
+    }
+    return replace(run, answers=run.answers | oversized)
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from grader.execute.job import Limits
 from grader.notebook.cells import Language
-from grader.report.reveal import Reveal
+from grader.questions.reveal import Reveal
 
 FILE = "settings.json"
 
@@ -30,11 +30,11 @@ class AutograderSettings(BaseModel, frozen=True):
         """Seconds after which the grader is ended, so that Gradescope need not end it."""
         return self.seconds - _GRACE_SECONDS
 
-    @property
-    def limits(self) -> Limits:
+    def limits_after(self, spent: float) -> Limits:
+        """Return the limits of a run, once the submission's earlier runs have taken so long."""
         # On half a processor a quarter of the time takes half of it. The cells after a stopped one
         # take half as much again, and the rest is for loading and judging.
-        seconds = self.seconds / 4
+        seconds = max(round(self.seconds - spent), 1) / 4
         # A kernel may overshoot its memory limit by a quarter before it is refused more.
         return Limits(seconds, (self.memory - OWN_MEMORY) * 4 // 5)
 
