@@ -33,7 +33,7 @@ def compare(
     mistakes: Mapping[str, Any] | None = None,
     prior: Any = None,
 ) -> Verdict:
-    """Do `draws` follow `target`? The verdict's status is "pass", "fail" or "inconclusive".
+    """Return the verdict on whether `draws` follow `target`: "pass", "fail" or "inconclusive".
 
     Args:
         draws: Any container of draws in sampling order: `(n,)`, `(n, parameters)`, a DataFrame,
@@ -71,7 +71,7 @@ def compare(
 
 
 def assert_posterior(draws: Any, target: Any, **options: Any) -> Verdict:
-    """As `compare`, but raise `AssertionError` unless the draws pass. Inconclusive is no pass."""
+    """Return the verdict of `compare`, but raise `AssertionError` unless the draws pass."""
     __tracebackhide__ = True  # pytest shows the caller's line instead of this one
     verdict = compare(draws, target, **options)
     if verdict.status == "inconclusive":
@@ -82,7 +82,7 @@ def assert_posterior(draws: Any, target: Any, **options: Any) -> Verdict:
 
 
 def _as_text(verdict: Verdict) -> str:
-    """For a terminal or a failed assertion, where nothing need be kept from the reader."""
+    """Return the verdict for a terminal or a failed assertion, with nothing held back."""
     from grader.questions.draws import judgement_of_draws
 
     words = judgement_of_draws(verdict)

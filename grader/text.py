@@ -12,7 +12,7 @@ _ACTIVE = re.compile(
 
 
 def decode(data: bytes, legacy: str = "cp1252") -> str:
-    """Text from Unicode, or from the code page of a Western Windows. Empty if it is neither."""
+    """Return the text of Unicode, or of a Western Windows code page; empty if it is neither."""
     from charset_normalizer import from_bytes
 
     # With one byte to judge the style by, the first encoding that fits wins. Left to itself, the
@@ -29,23 +29,23 @@ def decode(data: bytes, legacy: str = "cp1252") -> str:
 
 
 def caseless(name: str) -> str:
-    """Equal for names that some file system takes for one."""
+    """Return a key that is equal for names that some file system takes for one."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
 
 
 def words(text: str) -> list[str]:
-    """The letters and digits of a text, in lower case and without accents."""
+    """Return the letters and digits of a text, in lower case and without accents."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return re.findall(r"[^\W_]+", plain.casefold())
 
 
 def visible(text: str) -> str:
-    """Spell out the characters that would act instead of showing."""
+    """Return the text with the characters that would act, instead of showing, spelt out."""
     return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def clip(text: str, limit: int) -> str:
-    """At most about `limit` characters, from the start and the end."""
+    """Return at most about `limit` characters, from the start and the end."""
     if len(text) <= limit:
         return text
     tail = limit // 4
@@ -53,12 +53,12 @@ def clip(text: str, limit: int) -> str:
 
 
 def code_spans(text: str) -> list[tuple[str, bool]]:
-    """The pieces of a message, each with whether backticks mark it as code."""
+    """Return the pieces of a message, each with whether backticks mark it as code."""
     return [(piece, bool(index % 2)) for index, piece in enumerate(re.split("`([^`]+)`", text))]
 
 
 def known_spelling(cell: str, known: Collection[str]) -> str:
-    """The id or name that `cell` means, though a spreadsheet changed its case or ate its zeros."""
+    """Return the id or name that `cell` means, though a spreadsheet changed case or zeros."""
     if cell in known:
         return cell
     alike = [name for name in known if caseless(name).lstrip("0") == caseless(cell).lstrip("0")]

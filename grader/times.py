@@ -29,7 +29,7 @@ _OFFSET = re.compile(r"(?:UTC|GMT)?([-+])(\d\d?):?(\d\d)?")
 
 
 def read_time(text: str) -> datetime:
-    """Raises a ValueError that says what is unclear. A date alone means its last second."""
+    """Return the time, or raise a ValueError that says what is unclear. A date means its end."""
     text = text.strip()
     if not (clock := _CLOCK.search(text)):
         day, zone = re.split(r"\s+(?=[A-Z]\w+/|UTC|GMT|[A-Z]{3,4}$)|$", text, maxsplit=1)

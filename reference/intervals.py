@@ -15,12 +15,12 @@ def quantiles_of(draws: Floats) -> Quantiles:
 
 
 def central(quantiles: Quantiles, level: float = 0.95) -> Floats:
-    """The interval that leaves equal mass on each side."""
+    """Return the interval that leaves equal mass on each side."""
     return quantiles(np.array([1 - level, 1 + level]) / 2)
 
 
 def highest_density(quantiles: Quantiles, level: float = 0.95) -> Floats:
-    """The shortest interval of this mass, which is the HPD region if there is a single mode."""
+    """Return the shortest interval of this mass: the HPD region, if there is a single mode."""
     below = np.linspace(0, 1 - level, 5001)
     starts, ends = quantiles(below), quantiles(np.minimum(below + level, 1))
     shortest = np.argmin(ends - starts)

@@ -18,7 +18,7 @@ def metropolis(
     n: int,
     rng: np.random.Generator,
 ) -> Floats:
-    """A random-walk chain, one row per iteration.
+    """Return a random-walk chain, one row per iteration.
 
     `step` is the normal proposal's standard deviation for each parameter, or the Cholesky factor
     of its covariance.
@@ -39,7 +39,7 @@ def metropolis(
 
 
 def tuned_step(pilot: Floats) -> Floats:
-    """The proposal that mixes best on a normal target with the pilot chain's covariance."""
+    """Return the proposal that mixes best on a normal target with the pilot chain's covariance."""
     dimension = pilot.shape[1]
     return np.linalg.cholesky(2.38**2 / dimension * np.cov(pilot.T)).astype(float)
 
@@ -47,7 +47,7 @@ def tuned_step(pilot: Floats) -> Floats:
 def within(
     box: Mapping[str, tuple[float, float]], log_likelihood: Callable[..., Floats]
 ) -> Callable[[Floats], float]:
-    """The log posterior under a prior that is uniform on a box.
+    """Return the log posterior under a prior that is uniform on a box.
 
     The box is tested first, because the likelihood may be NaN outside it.
     """
@@ -66,7 +66,7 @@ def rejection_abc(
     n: int,
     max_trials: int = MAX_TRIALS,
 ) -> Floats:
-    """`n` independent draws from the prior whose simulated data resemble the observed.
+    """Return `n` independent draws from the prior whose simulated data resemble the observed.
 
     `prior(size)` draws parameters; `matches` simulates a data set for each and says which to keep.
     """
@@ -92,7 +92,7 @@ def abc_mcmc(
     n: int,
     rng: np.random.Generator,
 ) -> Floats:
-    """Metropolis without a likelihood: a move also needs data simulated there to match.
+    """Return a Metropolis chain in which a move also needs data simulated there to match.
 
     A match is an unbiased estimate, 0 or 1, of the ABC likelihood, and Metropolis stays exact
     with such an estimate as long as it keeps the one of the current point.

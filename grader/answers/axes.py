@@ -15,7 +15,7 @@ _GLIMPSE = 2_000
 
 
 def arrange(array: Array, parameters: int) -> tuple[Floats, tuple[Message, ...]]:
-    """The array as (chain, draw, column), and what had to be decided to get there."""
+    """Return the array as (chain, draw, column), and what had to be decided to get there."""
     values = array.values
     if array.axes:
         axes = [*array.axes, *(a for a in ("chain", "parameter") if a not in array.axes)]
@@ -38,7 +38,7 @@ def arrange(array: Array, parameters: int) -> tuple[Floats, tuple[Message, ...]]
 
 
 def as_table(fields: dict[str, Value]) -> Array | None:
-    """A record of equally long vectors is a table."""
+    """Return named vectors of one length as a table, and None for any other fields."""
     columns = [part.values for part in fields.values() if isinstance(part, Array)]
     if len(columns) < len(fields) or {column.shape for column in columns} != {(columns[0].size,)}:
         return None
@@ -63,7 +63,7 @@ def _wrong_shape(values: Floats) -> UnreadableAnswer:
 
 
 def _parameter_axis(values: Floats, parameters: int) -> int:
-    """The last axis of the right length, or else the shortest that is long enough."""
+    """Return the last axis of the right length, or else the shortest that is long enough."""
     sizes = list(values.shape)
     if values.ndim == 3 and sizes[-1] != parameters and _moves_together(values[:, 0, :]):
         return 2
@@ -79,7 +79,7 @@ def _chains_first(values: Floats) -> Floats:
 
 
 def _draw_axis(table: Floats) -> int:
-    """Successive draws are closer than separate chains. Failing that, draws are the many."""
+    """Return the axis along which values are closer, as draws are, or else the longer."""
     longer = int(np.argmax(table.shape))
     if min(table.shape) < 20:
         return longer
@@ -90,7 +90,7 @@ def _draw_axis(table: Floats) -> int:
 
 
 def _one_parameter(values: Floats) -> tuple[Floats, tuple[Message, ...]]:
-    """Several chains, or one chain beside its counter, log density or acceptance flags."""
+    """Return the chains of a table: several, or one that stands beside its counter or flags."""
     table = values if _draw_axis(values) == 0 else values.T
     kept = [column for column in table.T if not is_counter(column)]
     kept = [column for column in kept if not is_flag(column)] or kept
@@ -105,12 +105,12 @@ def is_counter(column: Floats) -> bool:
 
 
 def is_flag(column: Floats) -> bool:
-    """Holds both 0 and 1, and nothing else. One of them alone may be a frozen chain."""
+    """Return whether a column holds 0 and 1 alone. Only one of them may be a frozen chain."""
     return bool(np.all((column == 0) | (column == 1)) and 0 < column.sum() < column.size)
 
 
 def _moves_together(table: Floats) -> bool:
-    """Separate chains reject different proposals; one chain's records all stand still at once."""
+    """Return whether the columns all stand still at once, as one chain's records do."""
     moved = table[1:] != table[:-1]
     first = moved[:, :1]
     return bool(len(moved) > 50 and first.any() and not first.all() and np.all(moved == first))

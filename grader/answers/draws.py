@@ -22,7 +22,7 @@ class Draws:
 
 
 def read_draws(value: Value, names: tuple[str, ...], labelled: bool = True) -> Draws:
-    """The draws of the parameters `names`. Unless `labelled`, only their number counts."""
+    """Return the draws of the parameters `names`. Unless `labelled`, only their number counts."""
     draws = _read(value, names if labelled else ("",) * len(names))
     total = sum(map(len, draws.chains))
     if len(draws.chains) == 1:
@@ -49,12 +49,12 @@ def _read(value: Value, names: tuple[str, ...]) -> Draws:
 
 
 def _is_many(value: Value) -> bool:
-    """Could hold draws, unlike the acceptance rate or the label that is returned beside them."""
+    """Return whether a value could hold draws, unlike an acceptance rate or a label beside them."""
     return value.values.size > 1 if isinstance(value, Array) else isinstance(value, Fields | Items)
 
 
 def _from_parts(parts: list[Value], names: tuple[str, ...]) -> Draws:
-    """Several chains, or what a sampler returns: its draws, and records that it kept of them."""
+    """Return the draws in several chains, or in a sampler's result beside its other records."""
     vectors = [part for part in parts if isinstance(part, Array) and part.values.ndim == 1]
     if len(vectors) == len(parts) > 1 and len({len(part.values) for part in vectors}) == 1:
         return _from_array(Array(np.array([part.values for part in vectors])), names)
@@ -109,7 +109,7 @@ def _too_few_columns(found: int, names: tuple[str, ...]) -> UnreadableAnswer:
 
 
 def _from_table(values: Floats, labels: tuple[str, ...], names: tuple[str, ...]) -> Draws:
-    """`values` is (chain, draw, column)."""
+    """Return the draws in `values`, which is (chain, draw, column)."""
     chains = list(values)
     free = list(range(len(labels)))
     by_chain = next((i for i in free if _numbers_chains(labels[i], values[..., i])), None)
@@ -141,7 +141,7 @@ def _from_table(values: Floats, labels: tuple[str, ...], names: tuple[str, ...])
 def _choose_columns(
     labels: tuple[str, ...], names: tuple[str, ...], found: dict[str, int], free: list[int]
 ) -> list[int]:
-    """Columns by label, and the rest by position if that leaves no choice."""
+    """Return the columns by label, and the rest by position if that leaves no choice."""
     unmatched = len(names) - len(found)
     if len(free) < unmatched:
         raise _too_few_columns(len(found) + len(free), names)
@@ -204,7 +204,7 @@ def _from_record(fields: dict[str, Value], names: tuple[str, ...]) -> Draws:
 
 
 def _spread_vectors(fields: dict[str, Value], names: tuple[str, ...]) -> dict[str, Value]:
-    """A vector variable `beta` stands for the parameters `beta[1]`, `beta[2]` and so on."""
+    """Return the fields with a vector `beta` spread into `beta[1]`, `beta[2]` and so on."""
     spread: dict[str, Value] = {}
     for key, part in fields.items():
         family = [name for name in names if labelling.stem(name) == labelling.plain(key)]

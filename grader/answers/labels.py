@@ -23,7 +23,7 @@ _SYNONYMS = {
 
 
 def plain(label: str) -> str:
-    """A label without case, accents or punctuation, and with Greek letters spelt out."""
+    """Return a label without case, accents or punctuation, and with Greek letters spelt out."""
     letters = []
     for letter in unicodedata.normalize("NFKD", label.lower()):
         name = unicodedata.name(letter, "")
@@ -33,13 +33,13 @@ def plain(label: str) -> str:
 
 
 def stem(label: str) -> str:
-    """`beta` for `beta[2]`, `beta.2` and `beta_2`."""
+    """Return a label without its index: `beta` for `beta[2]`, `beta.2` and `beta_2`."""
     indexed = _INDEXED.fullmatch(label)
     return plain(indexed[1] if indexed else label)
 
 
 def match(names: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
-    """The position among `labels` of each name that is there."""
+    """Return the position among `labels` of each name that is there."""
     plain_labels = [plain(label) for label in labels]
     found = {}
     for name in names:
@@ -67,12 +67,12 @@ def _symbol(label: str) -> str:
 
 
 def _counts_from_zero(labels: Sequence[str], relatives: list[int], family: list[str]) -> bool:
-    """ArviZ's `beta[0]` is Stan's `beta[1]`."""
+    """Return whether the labels count from 0, so that ArviZ's `beta[0]` is Stan's `beta[1]`."""
     return {plain(labels[i]) for i in relatives} != {plain(name) for name in family}
 
 
 def _holding(name: str, names: Sequence[str], labels: Sequence[str]) -> list[int]:
-    """Labels such as `mu_draws`, in which this name and no other is a word."""
+    """Return the positions of labels such as `mu_draws`, in which only this name is a word."""
     words = [{plain(word) for word in re.split(r"[\W_]+", label)} for label in labels]
     others = {plain(other) for other in names if other != name}
     return [
@@ -83,7 +83,7 @@ def _holding(name: str, names: Sequence[str], labels: Sequence[str]) -> list[int
 
 
 def is_automatic(label: str) -> bool:
-    """A label that a library made up, such as `0`, `V1` or `var1`."""
+    """Return whether a library made the label up, as it does `0`, `V1` or `var1`."""
     return bool(_AUTOMATIC.fullmatch(plain(label)))
 
 
@@ -92,10 +92,10 @@ def names_a_chain(label: str) -> bool:
 
 
 def names_a_parameter(label: str) -> bool:
-    """A label that people give to the draws of any parameter."""
+    """Return whether people give this label to the draws of any parameter."""
     return bool(_PARAMETER.fullmatch(plain(label)))
 
 
 def is_bookkeeping(label: str) -> bool:
-    """A column that samplers keep beside the draws: a counter, a log density, a distance."""
+    """Return whether the label is that of a counter, a log density or a distance."""
     return bool(_BOOKKEEPING.fullmatch(plain(label)))

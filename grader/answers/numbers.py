@@ -29,7 +29,7 @@ _RESULTS = (
 def read_numbers(
     value: Value, count: int, names: tuple[str, ...] = (), title: str = ""
 ) -> tuple[Floats, tuple[Message, ...]]:
-    """Exactly `count` numbers, in the order of `names` where they are labelled so.
+    """Return exactly `count` numbers, in the order of `names` where they are labelled so.
 
     Of a table with several columns, the one called `title` is preferred.
     """
@@ -66,7 +66,7 @@ def _fields(value: Value) -> dict[str, Value]:
 
 
 def _column(array: Array, count: int, title: str) -> tuple[Floats, tuple[Message, ...]] | None:
-    """The column of that title, or else the only one that is not an index of rising integers."""
+    """Return the column of that title, or else the only one that is no index of rising integers."""
     if array.values.ndim != 2 or count not in array.values.shape:
         return None
     table = array.values if len(array.values) == count else array.values.T

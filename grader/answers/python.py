@@ -29,7 +29,7 @@ MAX_PARTS = 2_000
 
 
 def to_value(obj: object) -> Value:
-    """What `obj` holds, as plain data. It never raises: what cannot be read is `Opaque`."""
+    """Return what `obj` holds, as plain data. It never raises: what cannot be read is `Opaque`."""
     try:
         value = _convert(obj, MAX_DEPTH)
     except _TooLarge as error:
@@ -93,7 +93,7 @@ def _has_names(obj: object) -> bool:
 
 
 def _join(rows: list[Array]) -> Array | None:
-    """One array from rows that differ only by axes of length 1, such as 3.0 and [2.9]."""
+    """Return one array from rows that differ only by axes of length 1, such as 3.0 and [2.9]."""
     squeezed = [row.values.squeeze() for row in rows]
     if len({row.shape for row in squeezed}) > 1 or any(row.axes for row in rows):
         return None

@@ -11,7 +11,7 @@ class UnreadableAnswer(ValueError):
 
 
 def no_numbers(value: Value) -> UnreadableAnswer:
-    """The error for a value from which no numbers can be taken, saying what it is instead."""
+    """Return the error for a value that holds no numbers, which says what it is instead."""
     match value:
         case Text():
             message = say("This is text, where numbers are needed.")

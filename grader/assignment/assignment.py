@@ -53,7 +53,7 @@ class Assignment:
         return Advice(MISTAKES[mistake].title.text(locale), MISTAKES[mistake].hint.text(locale))
 
     def sheet(self, locale: str) -> Sheet:
-        """The prose in `lang`, or else in English, or else in the language that it has."""
+        """Return the prose in this locale, or else in English, or else in the one that it has."""
         sheets = self.sheets
         return sheets.get(locale) or sheets.get(DEFAULT_LOCALE) or next(iter(sheets.values()))
 

@@ -19,7 +19,7 @@ def bundled() -> dict[str, Path]:
 
 
 def locate(assignment: str | Path) -> Path:
-    """The folder of an instructor's own assignment or, failing that, of a bundled one."""
+    """Return the folder of an instructor's own assignment or, failing that, of a bundled one."""
     path = Path(assignment)
     folder = path.parent if path.name == DEFINITION else path
     if (folder / DEFINITION).is_file():

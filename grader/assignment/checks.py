@@ -34,7 +34,7 @@ if (exists("grader.use")) {{
 
 
 def check_code(name: str) -> str:
-    """The same in Python and in R, where a dot is part of a name."""
+    """Return the call that checks an answer. It is R too, where a dot is part of a name."""
     return f'grader.check("{name}")'
 
 
@@ -60,7 +60,7 @@ def setup_code(origin: StarterMark, language: Language, wheel: str | None) -> st
 
 
 def r_file(locale: str, wheel: str | None, python: str = "") -> str:
-    """The file through which R finds the grader. It tries the interpreter `python` first."""
+    """Return the file through which R finds the grader. It tries the interpreter `python` first."""
     advice = say(
         "To check answers, install the grader in a terminal with `{command}`. If it is installed, "
         "give R the full path of its command with `{setting}`.",
@@ -81,5 +81,5 @@ def r_file(locale: str, wheel: str | None, python: str = "") -> str:
 
 
 def _quoted(text: str) -> str:
-    """A JSON string is a string in Python and in R."""
+    """Return the text as a JSON string, which is also a string in Python and in R."""
     return json.dumps(text, ensure_ascii=False)

@@ -33,18 +33,18 @@ class Data:
     """Of the files that were read so far, or generated."""
 
     def value(self, name: str) -> Any:
-        """A DataFrame for a table, what a JSON file holds, and the path of any other file."""
+        """Return a table as a DataFrame, a JSON file's content, or any other file's path."""
         if name not in self._values:
             self._values[name] = _read(self.folder / name)
         return self._values[name]
 
     def for_model(self) -> Any:
-        """A copy for each function, so that none can change another's data."""
+        """Return the data as `model.py` takes them: a copy, so that none changes another's."""
         values = {name: copy.deepcopy(self.value(name)) for name in self.files}
         return values if len(values) > 1 else next(iter(values.values()), None)
 
     def replaced(self, generated: Any) -> Data:
-        """With other values, given in the shape that `for_model` has. Raises ValueError."""
+        """Return the data with other values, in the shape of `for_model`, or raise ValueError."""
         new = generated if len(self.files) > 1 else dict.fromkeys(self.files, generated)
         if not (isinstance(new, Mapping) and new and new.keys() <= self.files.keys()):
             raise ValueError(f"it must return a dict with some of the keys {list(self.files)}")
@@ -137,7 +137,7 @@ def _like(original: pd.DataFrame, generated: Any, name: str) -> pd.DataFrame:
 
 
 def _as_csv(frame: pd.DataFrame, like: bytes) -> str:
-    """In the dialect of the instructor's file, which is what the set-up code reads."""
+    """Return the table in the dialect of the instructor's file, which the set-up code reads."""
     separator = next((mark for mark in "\t;" if mark.encode() in like[:1000]), ",")
     if frame.shape[1] == 1:
         separator = ";"  # It is never written, and leaves the comma free.

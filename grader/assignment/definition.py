@@ -75,7 +75,7 @@ class Definition(TomlTable):
         return {id: list(mistake.leads_to) for id, mistake in self.mistakes.items()}
 
     def uses(self) -> Iterator[Use]:
-        """Each question's right answers, the usual one first, and then the mistaken ones."""
+        """Yield each question's right answers, the usual one first, and then the mistaken ones."""
         for name, question in automatic_among(self.questions).items():
             for field, source in question.sources():
                 yield Use(f"questions.{name}.{field}", name, origin(source))

@@ -20,7 +20,7 @@ from grader.spreadsheets.reading import MAX_BYTES
 
 
 def read_draws_files(folder: Path, pattern: str, parameters: tuple[str, ...]) -> Value:
-    """`pattern` is one file, or several with a chain each. Raises ValueError for a wrong one."""
+    """Return the draws in one file, or in several with a chain each, or raise ValueError."""
     named = folder / pattern
     paths = [named] if named.is_file() else sorted(named.parent.glob(named.name))
     if not paths:
@@ -35,7 +35,7 @@ def read_draws_files(folder: Path, pattern: str, parameters: tuple[str, ...]) ->
 
 
 def _check_columns(value: Value, parameters: tuple[str, ...], path: Path) -> None:
-    """A student's odd labels are matched by position. A reference must leave no doubt."""
+    """Raise ValueError if a parameter has no column: a reference must leave no doubt."""
     columns = value.labels if isinstance(value, Array) else ()
     found = labels.match(parameters, columns)
     absent = [name for name in parameters if name not in found]
@@ -54,7 +54,7 @@ def _table(path: Path) -> Value:
 
 
 def _last_warmup_line(path: Path) -> int:
-    """With `save_warmup`, CmdStan writes the warm-up above this comment."""
+    """Return the last line of the warm-up that CmdStan writes with `save_warmup`, or 0."""
     content = path.read_bytes()
     found = re.search(rb"# Adaptation terminated", content)
     return len(content[: found.start()].splitlines()) if found else 0

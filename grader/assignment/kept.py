@@ -27,7 +27,7 @@ def authors_run(
     helpers: Mapping[str, bytes],
     data: Mapping[str, bytes],
 ) -> Run:
-    """A run without errors of code from the file `source`, kept in a folder beside that file."""
+    """Return a run without errors of code from the file `source`, and keep it beside that."""
     probes = {name: p and p.points.astype("<f4").tobytes() for name, p in wanted.items()}
     family = _digest(source.name, variant)
     version = f"{family}-{_digest([c.source for c in notebook.cells], probes, helpers)}"
@@ -50,7 +50,7 @@ def authors_run(
 
 
 def trouble(run: Run, notebook: Notebook) -> str:
-    """What went wrong in a run, by the line of code: the author's file has other cell numbers."""
+    """Return what went wrong, by its line of code: the author's file has other cell numbers."""
     if run.problem:
         return str(run.problem)
     error = run.errors[0]

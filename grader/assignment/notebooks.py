@@ -22,7 +22,7 @@ from grader.questions.written import WITHHELD
 def starter(
     assignment: Assignment, language: Language, locale: str, wheel: str | None = None
 ) -> Notebook:
-    """`wheel` names the file from which students install the grader, where they are given one."""
+    """Return the student's notebook. `wheel` is the file from which they install the grader."""
     origin = StarterMark(assignment.name, locale)
     cells = [
         _title(assignment, locale),
@@ -50,7 +50,7 @@ def starter(
 def solved(
     assignment: Assignment, language: Language, locale: str, mistake: str | None = None
 ) -> Notebook:
-    """The worked solution, or what it becomes when a known mistake is made in it."""
+    """Return the worked solution, or what it becomes when a known mistake is made in it."""
     if language not in assignment.solutions:
         raise GraderError(
             f"{assignment.folder} has no solution for the {language} kernel. Add one, or choose "

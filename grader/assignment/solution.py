@@ -26,7 +26,7 @@ class Solution:
 
 
 def parse_solution(cells: Iterable[str], path: Path, questions: list[str]) -> Solution:
-    """From a notebook's code cells, or from a script as one cell."""
+    """Return the solution in a notebook's code cells, or in a script given as one cell."""
     marked = list(_marked(cells, path, questions))
     if not any(owner for owner, _ in marked):
         # Nothing says where the set-up ends, so none of it may go out with the starter.
@@ -41,7 +41,7 @@ def parse_solution(cells: Iterable[str], path: Path, questions: list[str]) -> So
 
 
 def _marked(cells: Iterable[str], path: Path, questions: list[str]) -> Iterator[tuple[str, str]]:
-    """Each piece of code with the last question that was named above it."""
+    """Yield each piece of code with the last question that was named above it."""
     owner = ""
     for cell in cells:
         parts = ["", *_CELL_MARK.split(cell)]
@@ -61,7 +61,7 @@ def _marked(cells: Iterable[str], path: Path, questions: list[str]) -> Iterator[
 
 
 def _guessed(cells: list[str], questions: list[str]) -> Iterator[tuple[str, str]]:
-    """A cell goes to the first question that is still open, so the cells keep their order."""
+    """Yield each cell with the first question that is still open, so the cells keep their order."""
     open_from = 0
     for code in cells:
         yield questions[min(open_from, len(questions) - 1)], code

@@ -31,7 +31,10 @@ class SolutionAnswers:
         return value
 
     def _made_in(self, use: Use) -> str | None:
-        """The mistake whose edits the solution needs. A variable that is named needs none."""
+        """Return the mistake whose edits the solution needs.
+
+        A variable that is named needs none.
+        """
         return use.mistake if use.origin == OWN_ANSWER else None
 
     def _run(self, mistake: str | None) -> dict[str, Value]:

@@ -16,7 +16,7 @@ from grader.verdict.rule import LEAST_ESS
 def chain_lengths(
     assignment: Assignment, efficiencies: Mapping[str, Sequence[tuple[int, float]]]
 ) -> Iterator[Finding]:
-    """`efficiencies` has the count and the effective size of the solution's draws, for each run."""
+    """Yield how many draws each question needs, from the solution's (count, ESS) in each run."""
     for name, runs in efficiencies.items():
         size, ess = np.median(runs, axis=0)
         reference = assignment.questions[name].reference(assignment.key)
@@ -46,7 +46,7 @@ def untold_mistakes(assignment: Assignment, solution: Run) -> Iterator[Finding]:
 
 
 def lookalike_targets(assignment: Assignment, hidden: Assignment | None) -> Iterator[Finding]:
-    """Pairs of questions for which the same draws would do, though their targets differ."""
+    """Yield a note on each pair of questions whose different targets the same draws would pass."""
     references = assignment.key.shared_references()
     on_hidden = hidden.key.shared_references() if hidden else {}
     for one, other in combinations(references, 2):

@@ -45,7 +45,7 @@ def check_reference_draws(assignment: Assignment) -> Iterator[Finding]:
 
 
 def split_rhat(chains: Sequence[Floats], margin: Margin) -> float:
-    """Of the normal scores and of their sizes, whichever is larger: location and spread."""
+    """Return the larger split R-hat of the normal scores (location) and their sizes (spread)."""
     half = min(map(len, chains)) // 2
     if half < 2 or all((np.diff(chain) >= 0).all() for chain in chains):
         return 1.0  # Sorted draws have no sampling order.

@@ -30,7 +30,7 @@ _STRIDE = 1009
 
 
 def reseeded(solution: Solution, language: Language, attempt: int) -> Solution:
-    """Attempt 0 is the solution as it was written."""
+    """Return the solution on other seeds. Attempt 0 is the solution as it was written."""
     if attempt == 0:
         return solution
     shift = attempt * _STRIDE

@@ -52,7 +52,7 @@ def _table(*headings: str) -> Table:
 
 
 def key_figure(assignment: Assignment, path: Path) -> bytes:
-    """Every reference density with its central 95%, in the format that `path` ends with."""
+    """Return a picture of every reference density, in the format that `path` ends with."""
     from matplotlib.figure import Figure
 
     found = targets(assignment)

@@ -96,7 +96,7 @@ class Trials:
             yield Finding("ok", f"Made in {file}, {named} of {len(made)} are failed and named.")
 
     def other_data(self, language: Language, variation: Variation) -> Iterator[Finding]:
-        """Notes at worst, since the assignment can still be set on its shared data."""
+        """Yield how the solution does on other data: notes at worst, as the shared data remain."""
         pipeline = replace(self._pipeline, variation=variation)
         notebook = notebooks.solved(self._assignment, language, DEFAULT_LOCALE)
         students = [f"sample-{n:02}" for n in range(STUDENTS if variation.secret else 1)]
@@ -139,7 +139,7 @@ class Trials:
         return graded
 
     def _note_draws(self, graded: Graded) -> tuple[float, ...]:
-        """Gives a few numbers that tell these draws from others."""
+        """Record the draws' efficiency, and return a few numbers that tell them from others."""
         distances = []
         for name, judgement in graded.judgements.items():
             if (verdict := judgement.draws) is not None and verdict.parameters:
@@ -149,7 +149,7 @@ class Trials:
         return tuple(distances)
 
     def _losses(self, graded: Graded) -> dict[str, str]:
-        """Why each automatic answer that did not pass did not."""
+        """Return the reason for each automatic answer that did not pass."""
         return {
             name: f"{question.status}. {question.message}"
             for name, question in graded.record.questions.items()

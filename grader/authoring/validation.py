@@ -25,7 +25,7 @@ from grader.variation.variation import Variation
 def validate(
     assignment: Assignment, language: Language | None, seeds: int, jobs: int
 ) -> Iterator[tuple[str, Finding]]:
-    """Each finding under its heading, as soon as it is known. `kernel` leaves the other out."""
+    """Yield each finding under its heading, once known. A `language` leaves the other out."""
     chosen = [each for each in assignment.solutions if language in (None, each)]
     if not chosen:
         raise GraderError(

@@ -18,7 +18,7 @@ def notes_to_stderr(notes: Iterable[str]) -> None:
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """A bar on a terminal, and nothing in a log. Call what it yields after each item."""
+    """Show a bar on a terminal, and nothing in a log. Call what it yields after each item."""
     if not sys.stderr.isatty():
         yield lambda: None
         return

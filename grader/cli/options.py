@@ -110,5 +110,5 @@ def chosen_language(assignment: "Assignment", kernel: "Language | None", rmd: bo
 
 
 def chosen_locale(assignment: "Assignment", lang: str | None) -> str:
-    """By default English, unless the sheet is only in another language of ours."""
+    """Return the user's choice, or else the first of our locales that the sheet has."""
     return lang or next((lang for lang in locales() if lang in assignment.sheets), DEFAULT_LOCALE)

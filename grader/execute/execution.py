@@ -71,7 +71,7 @@ class Execution:
             self._allowances.pop(0)
 
     def _take_in(self, reply: Reply, kernel: Kernel, index: int) -> Fault | None:
-        """Keep what a cell gave, and name its fault."""
+        """Keep what a cell gave, and return its fault."""
         if reply.report is None:  # Native code often aborts when it is refused memory.
             starved = kernel.watch.memory > 0.9 * self._job.limits.memory
             return "memory" if starved and reply.fault == "death" else reply.fault
@@ -83,7 +83,7 @@ class Execution:
         return fault
 
     async def _recover(self, kernel: Kernel, fault: Fault, responsive: bool) -> int | None:
-        """Give up the kernel unless it is fit to go on. Returns its exit status."""
+        """Give up the kernel unless it is fit to go on, and return its exit status if so."""
         roomy = kernel.watch.memory < self._job.limits.memory / 2
         if responsive and (fault == "time" or (fault == "memory" and roomy)):
             return None
@@ -142,7 +142,7 @@ class Execution:
 
 
 def _fault_behind(error: CellError | None) -> Fault | None:
-    """The system's own limits show as ordinary errors."""
+    """Return the limit of the system that shows as this ordinary error, if one does."""
     if error and (error.name == "MemoryError" or "Cannot allocate memory" in error.text):
         return "memory"
     return "disk" if error and "File too large" in error.text else None

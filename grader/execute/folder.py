@@ -23,7 +23,7 @@ class Folder:
 
     @property
     def home(self) -> Path:
-        """For caches and temporary files."""
+        """The place for caches and temporary files."""
         return self.path / "home"
 
     @property
@@ -56,7 +56,7 @@ class Folder:
                 target.write_bytes(content)
 
     def take(self, name: str, limit: int) -> bytes:
-        """Read and delete a file of the outbox. `ValueError` unless it is plain and in `limit`."""
+        """Return and delete a file of the outbox. Raise ValueError unless plain and in `limit`."""
         path = self.outbox / name
         flags = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
         try:
@@ -71,7 +71,7 @@ class Folder:
         return data
 
     def exceeds(self, limit: int) -> bool:
-        """Whether the files take more than `limit` bytes, or are hidden from being measured."""
+        """Return whether the files take more than `limit` bytes, or cannot be measured."""
         pending, total = [str(self.path)], 0
         while pending:
             try:
@@ -90,7 +90,7 @@ class Folder:
 
 
 def remove_tree(root: Path) -> None:
-    """Like `shutil.rmtree`, for trees too deep to name and folders without permissions.
+    """Remove a tree, even one too deep to name or with folders that lack permissions.
 
     Each folder moves up to the root before it is emptied, so no path grows long.
     """

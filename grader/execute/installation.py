@@ -21,7 +21,7 @@ _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 
 
 def python_libraries() -> list[str]:
-    """The part of `sys.path` that is installed libraries, not someone's working folder."""
+    """Return the part of `sys.path` that is installed libraries, not someone's working folder."""
     standard = Path(sysconfig.get_path("stdlib"))
     return [
         str(path)
@@ -48,7 +48,7 @@ class R:
 
 @cache
 def find_r() -> R | None:
-    """Ask R itself, in the user's environment, so that their own library folders count."""
+    """Return the R on the PATH, asked in the user's environment so that their libraries count."""
     if not (rscript := shutil.which("Rscript")):
         return None
     command = [rscript, "--default-packages=NULL", "--no-init-file"]
@@ -72,12 +72,12 @@ def has_r_kernel() -> bool:
 
 
 def font_cache() -> Path:
-    """Matplotlib's list of fonts, which can take many seconds to build, kept between runs."""
+    """Return where Matplotlib's list of fonts, which takes seconds to build, is kept."""
     return platformdirs.user_cache_path("posterior-grader") / "matplotlib"
 
 
 def environment() -> dict[str, str]:
-    """Of the grader's own variables, only those that say where programs are."""
+    """Return a kernel's variables. Of ours it gets only those that say where programs are."""
     return {
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},

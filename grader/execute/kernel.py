@@ -56,7 +56,7 @@ class _Client(NotebookClient):
     show: Show | None = None
 
     async def _async_poll_kernel_alive(self) -> None:
-        """We watch the process ourselves, and more often."""
+        """Do nothing: we watch the process ourselves, and more often."""
 
     def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> None:
         if msg["msg_type"] == "status" and msg["content"]["execution_state"] == "idle":
@@ -68,7 +68,7 @@ class _Client(NotebookClient):
 
 class _Messages(Session):
     def deserialize(self, msg_list: Any, content: bool = True, copy: bool = True) -> dict[str, Any]:
-        """Without parsing dates, or a signature that says nothing: the notebook has the key."""
+        """Return the message, skipping its dates and its signature, whose key the notebook has."""
         header, parent, _, body = (
             json.loads(part.decode(errors="replace")) for part in msg_list[1:5]
         )
@@ -134,7 +134,7 @@ class Kernel:
         return Reply(fault or self.watch.excess(idle=True), report)
 
     async def _supervise(self, running: asyncio.Future[Any], deadline: float) -> Fault | None:
-        """Wait for a cell. One that passes a limit is interrupted, and then given up on."""
+        """Wait for a cell and return its fault. Past a limit it is interrupted, then given up."""
         assert self._family is not None
         fault: Fault | None = None
         while not (await asyncio.wait([running], timeout=TICK))[0]:
@@ -160,7 +160,7 @@ class Kernel:
         return {"transport": "tcp", "ip": "127.0.0.1", **ports, **key}
 
     async def _connect(self, connection: Any, family: Family) -> None:
-        """Unlike jupyter_client's own handshake, this one has no fixed waits."""
+        """Shake hands with the kernel, without the fixed waits of jupyter_client."""
         context = zmq.asyncio.Context()
         context.setsockopt(zmq.RECONNECT_IVL, 5)
         context.setsockopt(zmq.MAXMSGSIZE, 2 * MAX_DISPLAY)

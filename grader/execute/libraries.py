@@ -33,7 +33,7 @@ class Library:
 
 
 def missing_libraries(notebook: Notebook, files: Iterable[str] = ()) -> list[Library]:
-    """Read from the code, without running it. `files` are the paths in the working directory."""
+    """Return the absent libraries that the code names. `files` are in the working directory."""
     code = "\n".join(notebook.code)
     if notebook.language == "r":
         names = {a or b for a, b in _R_LOAD.findall(re.sub("#.*", "", code))}
@@ -57,7 +57,7 @@ def install_command(name: str, language: Language) -> str | None:
 
 
 def is_lacking(name: str, notebook: Notebook) -> bool:
-    """Whether a failure to load `name` is this machine's fault, whatever the kernel claims.
+    """Return whether failing to load `name` is this machine's fault, whatever the kernel says.
 
     A name that we do not know is a library too if the notebook tries to install it.
     """
@@ -78,7 +78,7 @@ def is_installed(name: str, language: Language) -> bool:
 
 
 def _python_imports(code: str) -> set[str]:
-    """By pattern, since a notebook with magics or a syntax error cannot be parsed."""
+    """Return the imported names, by pattern: code with magics or an error cannot be parsed."""
     names = set()
     for package, modules in _PYTHON_IMPORT.findall(_PYTHON_NOISE.sub("", code)):
         parts = (part.split() for part in (package or modules).split(","))

@@ -69,6 +69,6 @@ class Outputs:
         self._kept.append(Output(cell, "text/plain", text))
 
     def _as_shown(self, text: str) -> str:
-        """A progress bar leaves only its last state."""
+        """Return the text as a terminal would leave it, with a progress bar in its last state."""
         lines = _TERMINAL_CODES.sub("", text).split("\n")
         return self._scrub("\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines))

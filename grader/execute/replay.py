@@ -26,7 +26,7 @@ class Replay:
         self._kernel: Kernel | None = None
 
     async def kernel(self) -> Kernel | None:
-        """The present kernel, or a new one in the state that the sound cells leave."""
+        """Return the present kernel, or a new one in the state that the sound cells leave."""
         while not self._kernel and self.lost_kernels < _MAX_KERNELS:
             self._kernel = Kernel(self._launcher, self._job)
             self.turns = []
@@ -46,13 +46,13 @@ class Replay:
         return await self._kernel.execute(code, seconds, show)
 
     def lose_kernel(self) -> int | None:
-        """Returns its exit status."""
+        """Give up the present kernel, and return its exit status."""
         self.check_disk()
         self.lost_kernels += 1
         return self.close()
 
     def check_disk(self) -> None:
-        """A full disk is the machine's fault, as long as the notebook keeps to its quota."""
+        """Raise LaunchError if the disk is full though the notebook keeps to its quota."""
         scratch = self._launcher.scratch
         over_quota = self._kernel and self._kernel.folder.exceeds(self._job.limits.disk)
         if not over_quota and shutil.disk_usage(scratch).free < _LOW_DISK:

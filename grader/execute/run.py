@@ -69,7 +69,7 @@ class Run:
     seconds: float = 0.0
 
     def value(self, name: str) -> Value:
-        """What the notebook left in a variable: a placeholder if it left nothing."""
+        """Return what the notebook left in a variable: a placeholder if it left nothing."""
         return self.answers[name].value if name in self.answers else Placeholder()
 
     def is_unset(self, name: str) -> bool:

@@ -40,7 +40,7 @@ class RunBuilder:
     def add_answers(
         self, report: dict[str, Any], folder: Folder, cell: int, starved: bool = False
     ) -> None:
-        """A kernel that is `starved` of memory fails to read answers that are still good."""
+        """Take in the answers that changed. One that a `starved` kernel fails to read stays."""
         names = list(self._job.wanted)
         with contextlib.suppress(*MALFORMED):
             for index in report.get("deleted", ()):
@@ -64,7 +64,7 @@ class RunBuilder:
         return value
 
     def add_error(self, report: dict[str, Any], cell: int, turns: list[int]) -> CellError | None:
-        """`turns` are the cells that the kernel has run, in order."""
+        """Record and return a cell's error. `turns` are the cells that the kernel has run."""
         with contextlib.suppress(*MALFORMED):
             error = report["error"]
             lines = tuple(self._line(turns[turn - 1], int(n)) for turn, n in error["lines"][:20])

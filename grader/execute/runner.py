@@ -74,7 +74,7 @@ class Runner:
         self._live_launcher().warm(self._warm)
 
     def run(self, job: Job) -> Run:
-        """Never raises for a notebook's fault. A fault of this machine gives `not_graded`."""
+        """Return the job's run, whatever the notebook does. A machine's fault is `not_graded`."""
         if job.notebook.language == "r" and not installation.has_r_kernel():
             return _not_graded(
                 say(

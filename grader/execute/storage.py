@@ -32,7 +32,7 @@ def dump_run(run: Run) -> bytes:
 
 
 def load_run(data: bytes) -> Run:
-    """Raises `ValueError` if `data` is damaged or comes from a later release."""
+    """Return the run in `data`, or raise ValueError if it is damaged or of a later format."""
     try:
         return _load(Unpacker(data))
     except MALFORMED as error:

@@ -33,7 +33,7 @@ class Watch:
         self._set_hard_limits()
 
     def _set_hard_limits(self) -> None:
-        """These refuse one huge request at once, where looking every so often would be late."""
+        """Set the limits that refuse one huge request at once, where polling would be late."""
         if sys.platform == "linux":
             kernel = self._family.kernel
             data = kernel.memory_info().data + self._limits.memory + self._limits.slack
@@ -45,11 +45,11 @@ class Watch:
                     kernel.rlimit(which, (limit, limit))
 
     def resume(self) -> None:
-        """The time since the last look was the grader's."""
+        """Restart the clock: the time since the last look was the grader's."""
         self._wall = time.monotonic()
 
     def excess(self, idle: bool = False) -> Excess | None:
-        """Advance the clock, and name a limit other than time that is passed."""
+        """Advance the clock, and return any limit other than time that is passed."""
         self._family.refresh()
         if len(self._family) > self._limits.processes:
             return "processes"

@@ -111,7 +111,7 @@ MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, 
 
 
 def clean(text: str) -> str:
-    """`text` without lone surrogates, which no file can hold. Anything but a string raises."""
+    """Return `text` without lone surrogates, which no file can hold. Only a string will do."""
     return str.encode(text, "utf-8", "replace").decode()
 
 

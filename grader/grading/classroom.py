@@ -91,7 +91,7 @@ class Classroom:
         return replace(graded, record=totalled(self.marks.applied(graded.record), entry.late_share))
 
     def update(self, advance: Callable[[], None] = lambda: None) -> ClassRecord:
-        """Bring every file up to date with the submissions and the two spreadsheets."""
+        """Bring every file up to date with the submissions and the marks, and return the record."""
         ids = set(self._entries) - set(self._done)
         # The instructor may save a spreadsheet while notebooks run, so look again afterwards.
         while ids := ids | self._reread_mark_files():
@@ -108,7 +108,7 @@ class Classroom:
             self.update()
 
     def _reread_mark_files(self) -> set[str]:
-        """Take in the spreadsheets as they now are, and say whose grades that touches."""
+        """Take in the spreadsheets as they now are, and return whose grades that touches."""
         marks, names = self.mark_files.read()
         changed = {id for (id, _), _ in marks.rows.items() ^ self.marks.rows.items()}
         changed |= {id for (id, _), _ in names.confirmed.items() ^ self.names.confirmed.items()}
@@ -184,7 +184,7 @@ class Classroom:
 
 @contextmanager
 def open_handed_in(path: Path, hand_in: HandIn, kernels: Kernels, jobs: int) -> Iterator[Classroom]:
-    """Leave it before closing `kernels`."""
+    """Open the class with what was just handed in. Leave it before closing `kernels`."""
     out, assignment = OutputFolder(path), load(hand_in.settings.folder)
     confined = hand_in.settings.confined
     with out.locked(), closing(KeptRuns(out.runs, kernels.run, confined)) as runs:
@@ -195,7 +195,7 @@ def open_handed_in(path: Path, hand_in: HandIn, kernels: Kernels, jobs: int) -> 
 
 @contextmanager
 def open_stored(path: Path, jobs: int) -> Iterator[Classroom]:
-    """The class that the folder was last given."""
+    """Open the class that the folder was last given."""
     out = OutputFolder(path)
     absent = GraderError(f"{path} holds no graded class. Name the `-o` folder of `grader grade`.")
     if not out.state.is_dir():
@@ -211,7 +211,7 @@ def open_stored(path: Path, jobs: int) -> Iterator[Classroom]:
 
 
 def current_results(path: Path, jobs: int) -> ClassRecord:
-    """The folder's results, first brought up to date if a spreadsheet has changed."""
+    """Return the folder's results, first brought up to date if a spreadsheet has changed."""
     out = OutputFolder(path)
     if not out.is_behind() and (results := out.last_results()):
         return results

@@ -19,7 +19,7 @@ _work: Callable[[str], Any]
 
 
 def in_forks(work: Callable[[str], T], items: Sequence[str], most: int) -> Iterator[tuple[str, T]]:
-    """Items with their results, for as many as forks can do. The rest are left to the caller."""
+    """Yield items with their results, as many as forks can do. The caller does the rest."""
     count = min(most, os.cpu_count() or 1, len(items) // _FEWEST_ITEMS)
     if count < 2 or sys.platform != "linux" or threading.active_count() > 1:
         return
@@ -40,7 +40,7 @@ def _begin(work: Callable[[str], Any]) -> None:
 
 
 def _end_with_parent() -> None:
-    """An orphan would hold the output folder's lock for ever."""
+    """Exit when the parent does, or this orphan would hold the folder's lock for ever."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()

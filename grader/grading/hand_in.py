@@ -21,7 +21,7 @@ from grader.variation.students import check_class, identities
 
 
 def take_in(out: OutputFolder, hand_in: HandIn, assignment: Assignment) -> StoredClass:
-    """Read the submissions and add them to the locked folder's class."""
+    """Read the submissions, and return the locked folder's class with them added."""
     earlier = _earlier_class(out, hand_in.settings, assignment)
     intake = _read(out, hand_in.paths, assignment, earlier)
     kept, notes = _carried_over(earlier.entries, intake.submissions, hand_in.paths)
@@ -99,7 +99,7 @@ def _read(
 def _carried_over(
     earlier: Sequence[StoredSubmission], given: Sequence[Submission], paths: Sequence[Path]
 ) -> tuple[list[StoredSubmission], list[Message]]:
-    """Those who stay in the class though they were not given, and a word on every change.
+    """Return those who stay in the class though not given again, and a note on each change.
 
     A folder or zip that is given again is taken as it now is. So one late notebook joins the
     class, and one that was taken out of the class's folder leaves it.
@@ -132,7 +132,7 @@ def _carried_over(
 
 
 def _terms(settings: Settings) -> tuple[bool, ...]:
-    """What an option meant for one late notebook must not change for the others."""
+    """Return what an option meant for one late notebook must not change for the others."""
     return settings.secret_file is not None, settings.hidden_data, settings.confined
 
 

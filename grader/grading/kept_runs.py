@@ -25,7 +25,7 @@ class KeptRuns:
         self.executed: list[str] = []
 
     def kept(self, job: Job) -> Run:
-        """Raises `NotKept` for a job that has yet to run."""
+        """Return the job's kept run, or raise `NotKept` if it has yet to run."""
         # Installing a library that the notebook lacked makes it a new job. A run that lacked
         # none holds anywhere, so a colleague can mark without the students' libraries.
         for path in dict.fromkeys([*self._paths(job, []), *self._paths(job, _lacking(job))]):
@@ -50,7 +50,7 @@ class KeptRuns:
         return run
 
     def _paths(self, job: Job, lacking: list[str]) -> tuple[Path, Path]:
-        """For a run that reached its end, and for one that another limit might let do so."""
+        """Return where to keep a run that reached its end, and one that a limit cut short."""
         key = digest([job.digest, "confined" if self._confined else "unconfined", *lacking])
         limits = f"{job.limits.seconds:g}s-{job.limits.memory}b"
         return self._folder / f"{key}.run", self._folder / f"{key}-{limits}.run"

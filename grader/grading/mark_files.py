@@ -80,7 +80,7 @@ class MarkFiles:
             raise GraderError(f"{error} Its last sound version is {copy}.") from error
 
     def _keep_removed(self, marks: Marks) -> None:
-        """A spreadsheet that was left open, and saved later, undoes the marks made meanwhile."""
+        """Keep a copy of marks that have vanished, as when a stale spreadsheet is saved."""
         copy = self._out.copy_of(self._out.marks)
         if not copy.exists() or (content := copy.read_bytes()) == self._out.marks.read_bytes():
             return

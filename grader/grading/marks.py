@@ -45,7 +45,7 @@ class Marks:
         return [key for key, mark in self.rows.items() if mark.is_given]
 
     def applied(self, record: SubmissionRecord) -> SubmissionRecord:
-        """The record with its marks in place of the automatic scores. Totals are not touched."""
+        """Return the record with its marks in place of automatic scores, and its totals stale."""
         questions = {
             name: _marked(question, self.rows.get((record.id, name), Mark()), record.fingerprint)
             for name, question in record.questions.items()

@@ -84,7 +84,7 @@ class OutputFolder:
             yield
 
     def refuse_to_overwrite(self) -> None:
-        """For a folder without a stored class: an LMS's export may be called grades.csv too."""
+        """Raise if the folder holds someone else's grades.csv, such as an LMS's export."""
         for path in (self.grades, self.index):
             if path.exists() and not self.results.exists() and not self.runs.exists():
                 raise GraderError(
@@ -93,12 +93,12 @@ class OutputFolder:
                 )
 
     def copy_of(self, file: Path) -> Path:
-        """Where a spreadsheet is kept as it was last taken in."""
+        """Return where a spreadsheet is kept as it was last taken in."""
         return self.state / file.name
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        """Room to unpack archives. Its name is fixed, so what a killed run left is cleared too."""
+        """Lend room to unpack archives. Its name is fixed, so a killed run's is cleared too."""
         path = self.state / "unpacked"
         shutil.rmtree(path, ignore_errors=True)
         path.mkdir()
@@ -117,7 +117,7 @@ class OutputFolder:
         return {file: file.read_bytes() for file in (self.marks, self.names) if file.exists()}
 
     def is_behind(self) -> bool:
-        """Whether the results are not those of the class and the sheets as they now are.
+        """Return whether the results predate the class or the spreadsheets as they now are.
 
         By content: a sheet that comes back from a colleague may be older than the results.
         """

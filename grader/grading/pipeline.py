@@ -47,7 +47,7 @@ class Pipeline:
     variation: Variation = field(default_factory=Variation)
 
     def grade(self, submission: Submission, student: str | None = None) -> Graded:
-        """`student` is the id from which their own data were derived, where each has their own."""
+        """Return the submission's grade. `student` is the id that any own data come from."""
         helpers = {name: path.read_bytes() for name, path in submission.files.items()}
         notebook, locale = submission.notebook, locale_of(submission, self.locale)
         record = SubmissionRecord(
@@ -141,7 +141,7 @@ def our_fault(error: Exception) -> Message:
 
 
 def _lost_answers(run: Run, judgements: Mapping[str, Judgement]) -> bool:
-    """Whether any answer was hurt by a cell or a function that raised."""
+    """Return whether any answer was hurt by a cell or a function that raised."""
     values = (answer.value for answer in run.answers.values())
     return any(judgement.cell is not None for judgement in judgements.values()) or any(
         isinstance(value, Function) and value.error for value in values
@@ -166,12 +166,12 @@ def make_job(
 
 
 def seed_of(notebook: Notebook) -> int:
-    """From the code alone, so that neither the file's name nor its prose changes a grade."""
+    """Return a seed from the code alone, so that neither file name nor prose changes a grade."""
     code = (source.strip() for source in notebook.code)
     return int(digest(filter(None, code))[:7], 16)
 
 
 def fingerprint(notebook: Notebook | None, helpers: Mapping[str, bytes]) -> str:
-    """Starts with a letter, or a spreadsheet would take some for numbers."""
+    """Return a hash of the submission. It starts with a letter, so no spreadsheet alters it."""
     sources = [cell.source for cell in notebook.cells] if notebook else []
     return "v" + digest([*sources, *named_contents(helpers)])[:11]

@@ -42,7 +42,7 @@ def _share(judgement: Judgement, rubric: Rubric) -> float | None:
 
 
 def totalled(record: SubmissionRecord, late_share: float = 0.0) -> SubmissionRecord:
-    """The record with its totals worked out, less the share of the score lost for lateness."""
+    """Return the record with its totals worked out, less the share lost for lateness."""
     questions = record.questions.values()
     earned = sum(question.score or 0.0 for question in questions)
     penalty = round(earned * late_share, 6)

@@ -29,7 +29,7 @@ class Settings:
 
     @property
     def folder(self) -> Path:
-        """The assignment's, even where the working directory has one of a bundled name."""
+        """The assignment's folder, even where the working directory has one of a bundled name."""
         return BUNDLED / self.assignment
 
 

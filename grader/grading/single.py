@@ -33,7 +33,7 @@ def check_notebook(
     limits: Limits,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> Checked:
-    """Confined where the machine allows: the notebook is the user's own.
+    """Return the grade of the user's own notebook, confined where the machine allows.
 
     `meanwhile` is called while the kernel warms up, when it costs the user no time.
     """

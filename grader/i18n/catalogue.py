@@ -17,7 +17,7 @@ def locales() -> list[str]:
 
 @cache
 def translations(locale: str) -> gettext.NullTranslations:
-    """The catalogue of `lang`, compiled on first use so that no built file can go stale."""
+    """Return a locale's catalogue, compiled on first use so that no built file goes stale."""
     if locale not in locales():
         raise GraderError(f"There is no language {locale!r}. Choose from: {', '.join(locales())}.")
     if locale == DEFAULT_LOCALE:

@@ -17,7 +17,7 @@ class Message:
     values: dict[str, int | float | str | Message] = field(default_factory=dict)
 
     def text(self, locale: str = DEFAULT_LOCALE) -> str:
-        """Plain text, in which `backticks` mark code. Pages must still escape it."""
+        """Return plain text, in which `backticks` mark code. Pages must still escape it."""
         return _Formatter(locale).vformat(
             translations(locale).gettext(self.template), (), self.values
         )

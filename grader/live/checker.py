@@ -27,7 +27,7 @@ class Checker:
         self._folder = folder
 
     def check(self, names: Sequence[object], connect: Connect) -> showing.Shown:
-        """What a student can put right is shown and not raised, so that "Run all" goes on."""
+        """Return what to show. A student's slip is shown and not raised, so "Run all" goes on."""
         try:
             if problem := self._misnamed(names):
                 return showing.line(problem.text(self._locale))

@@ -23,7 +23,7 @@ class OwnKernel(Agent):
         getattr(self, do)(**arguments)
 
     def watch(self, wanted: list[str]) -> None:
-        """As `start`, which also seeds the session and changes its folder."""
+        """Name the answers to take, without seeding the session or moving it as `start` does."""
         self._wanted = wanted
 
 
@@ -42,7 +42,7 @@ def untouched(namespace: dict[str, Any]) -> Iterator[None]:
 
 
 def _rewinds() -> Iterator[Callable[[], None]]:
-    """For every generator in the process, since a function may keep its own out of sight."""
+    """Yield an undo for every generator in the process: a function may hide its own."""
     kinds = [random.Random, np.random.RandomState, *np.random.BitGenerator.__subclasses__()]
     ids = set(map(id, kinds))  # Some library's class may not be hashable.
     for generator in [obj for obj in gc.get_objects() if id(type(obj)) in ids]:

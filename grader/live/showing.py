@@ -27,7 +27,7 @@ def line(text: str) -> Shown:
 def judgements(
     judged: Mapping[str, Judgement], assignment: Assignment, locale: str, total: bool
 ) -> Shown:
-    """With `total`, a count of the passes ends it, where the reader's eye is."""
+    """Return the judgements as HTML and text. With `total`, a count of the passes ends them."""
     told = {name: _with_cause(judgement) for name, judgement in judged.items()}
     html = [judgement_html(name, judgement, assignment, locale) for name, judgement in told.items()]
     text = [part for name in told for part in _plain(name, told[name], assignment, locale)]

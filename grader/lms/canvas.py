@@ -15,7 +15,7 @@ _IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 
 
 def roster_of_download(record: ClassRecord) -> Roster:
-    """Without a gradebook, the user ids in the names of Canvas's zip say who is who."""
+    """Return the students whose user ids stand in the file names of Canvas's zip."""
     students = {
         s.lms_id: Student(Row(0, ()), s.name, lms_id=s.lms_id)
         for s in record.submissions
@@ -30,7 +30,7 @@ def roster_of_download(record: ClassRecord) -> Roster:
 
 
 def gradebook_csv(pairing: Pairing, title: str, points: float, gradebook: Table | None) -> bytes:
-    """One assignment's column, for graded students only, so that an import changes nothing else."""
+    """Return one column, for graded students only, so that an import changes nothing else."""
     column = _existing_column(gradebook, title) if gradebook else None
     if gradebook and column is not None:
         title, points = gradebook.header[column], _points(gradebook, column)
@@ -58,7 +58,7 @@ def _identity(student: Student, gradebook: Table | None) -> list[str | None]:
 
 
 def _existing_column(table: Table, title: str) -> int | None:
-    """That of the assignment that `title` means. None if the gradebook has no assignment yet."""
+    """Return the column that `title` means, or None if the gradebook has no assignment yet."""
     assignments = {
         column: (words(found[1]), words(heading))
         for column, heading in enumerate(table.header)

@@ -21,7 +21,7 @@ class Pairing:
 
 
 def pair(records: Iterable[SubmissionRecord], roster: Roster, unmarked: bool) -> Pairing:
-    """Only final grades, unless `unmarked`: in an LMS, a partial total would pass for one."""
+    """Return each student's grade. Unless `unmarked`, none is partial: it would pass as final."""
     pairing = Pairing()
     owned = [(record, roster.owners(record)) for record in records]
     claims = Counter(student for _, owners in owned for student in owners)
@@ -45,6 +45,6 @@ def pair(records: Iterable[SubmissionRecord], roster: Roster, unmarked: bool) ->
 
 
 def scaled(record: SubmissionRecord, maximum: float) -> float:
-    """The score out of the LMS's maximum. Moodle skips any grade above it."""
+    """Return the score out of the LMS's maximum. Moodle skips any grade above it."""
     share = (record.score or 0) / record.max_score if record.max_score else 0
     return min(maximum, round(share * maximum, 2))

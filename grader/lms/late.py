@@ -40,7 +40,7 @@ class LatePolicy:
             ) from None
 
     def assess(self, submission: Submission) -> Lateness:
-        """Nothing is taken on a guess."""
+        """Return what lateness costs the submission. Nothing is taken on a guess."""
         if not (submitted := submission.submitted_at):
             if submission.marked_late:
                 note = say("The LMS marks this as late without saying when. No penalty was taken.")
@@ -60,7 +60,7 @@ class LatePolicy:
         return Lateness(min(1.0, days * self.per_day), note)
 
     def notes(self, submissions: Iterable[Submission]) -> list[Message]:
-        """For the instructor: who may be late, and lost nothing for it."""
+        """Return a note for the instructor on who may be late, and lost nothing for it."""
         unsure = [s for s in submissions if (cost := self.assess(s)).note and not cost.share]
         if not unsure or not self.per_day:
             return []

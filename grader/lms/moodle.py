@@ -21,7 +21,7 @@ def check_worksheet(table: Table) -> None:
 
 
 def filled_worksheet(table: Table, pairing: Pairing) -> bytes:
-    """The downloaded file with only its grades changed: Moodle takes in any other change too."""
+    """Return the file with only its grades changed, since Moodle takes in any other change."""
     if not (maximum := maximum_column(table)):
         raise GraderError(
             f"{table.path} has no column for the maximum grade. Set the Moodle assignment to be "
@@ -42,7 +42,7 @@ def filled_worksheet(table: Table, pairing: Pairing) -> bytes:
 
 
 def feedback_zip(pairing: Pairing, page_of: Callable[[str], bytes]) -> bytes:
-    """Remarks in `pairing` on the pages that it cannot address."""
+    """Return the zip of pages, and remark in `pairing` on those that it cannot address."""
     archive = io.BytesIO()
     one_student_each = {record.id: student for student, record in pairing.records.items()}
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:

@@ -36,7 +36,10 @@ class Roster:
     students: tuple[Student, ...]
 
     def owners(self, work: Identified) -> tuple[Student, ...]:
-        """The student, or the members of the Moodle group, who handed it in. Empty if unsure."""
+        """Return the student, or the members of the Moodle group, who handed it in.
+
+        Empty if unsure.
+        """
         numbered = self._by_number.get(work.lms_id or "")
         # A Moodle group has a number too, which may equal some participant's.
         if members := self._by_group.get(_key(work.name)):
@@ -52,7 +55,7 @@ class Roster:
         return ()
 
     def match(self, work: Identified) -> Student | None:
-        """The one student who handed it in."""
+        """Return the one student who handed it in."""
         owners = self.owners(work)
         return owners[0] if len(owners) == 1 else None
 
@@ -61,7 +64,7 @@ class Roster:
         return tuple(student.label for student in self.students if student not in present)
 
     def apply(self, submissions: Iterable[Submission]) -> tuple[Submission, ...]:
-        """The submissions with the names and times that the roster adds."""
+        """Return the submissions with the names and times that the roster adds."""
         return tuple(map(self._completed, submissions))
 
     def _completed(self, submission: Submission) -> Submission:
@@ -78,7 +81,7 @@ class Roster:
         )
 
     def _candidates(self, work: Identified) -> Iterator[set[Student]]:
-        """By the id, by the name, and by an id or a name within a longer id."""
+        """Yield who it may be by the id, by the name, and by either within a longer id."""
         parts = [] if work.lms_id else words(work.id)  # An LMS's number is no other kind of id.
         yield self._called(parts)
         yield self._called(words(work.name))
@@ -88,7 +91,7 @@ class Roster:
             yield set.intersection(*filter(None, named))
 
     def _called_within(self, parts: list[str], start: int, end: int) -> set[Student]:
-        """A login that is somebody's name as well, as `silva` is, may mean either."""
+        """Return who some words may mean. A login such as `silva` may be another's name too."""
         if not (called := self._called(parts[start:end])):
             return set()
         bearers = [self._by_name_word.get(word, set()) for word in parts[start:end]]
@@ -141,7 +144,7 @@ def read_roster(path: Path) -> Roster:
 
 
 def _may_be_called(student: Student, name: str) -> bool:
-    """Moodle may put a username or a group before the name, or hide the name."""
+    """Return whether the name fits, though Moodle may hide it or put a username before it."""
     if not student.participant or not student.name:
         return True
     is_alike = not set(words(student.name)).isdisjoint(words(name))
@@ -156,5 +159,5 @@ def _time(text: str) -> datetime | None:
 
 
 def _key(text: str) -> str:
-    """Spreadsheets eat leading zeros."""
+    """Return the text to compare by, without the leading zeros that spreadsheets eat."""
     return "".join(words(text)).lstrip("0")

@@ -70,7 +70,7 @@ def is_canvas(table: Table) -> bool:
 
 
 def is_moodle(table: Table) -> bool:
-    """In any language, each identifier is one same word and then a number."""
+    """Return whether it is a worksheet, whose identifiers are one word and then a number."""
     column = table.column(*_MOODLE_ID)
     labels = (_PARTICIPANT.fullmatch(row.cells[column or 0]) for row in table.rows)
     prefixes = [label[1].lower() for label in labels if label]
@@ -81,7 +81,7 @@ def is_moodle(table: Table) -> bool:
 
 
 def maximum_column(worksheet: Table) -> int | None:
-    """In an unknown language, it holds one same number and follows the grades."""
+    """Return the maximum grade's column: by its heading, or as one number after the grades."""
     if worksheet.column(*_MOODLE_MAXIMUM, "Scale", "Escala"):
         return worksheet.column(*_MOODLE_MAXIMUM)
     for column in reversed(range(3, len(worksheet.header) - 1)):
@@ -139,7 +139,7 @@ def _listed(row: Row) -> Student:
 
 
 def _texts(table: Table, *headings: str, otherwise: int | None = None) -> list[str]:
-    """A column's cells, or blanks if it is absent."""
+    """Return a column's cells, or blanks if it is absent."""
     column = table.column(*headings)
     column = otherwise if column is None else column
     cells = ("" if column is None else row.cells[column] for row in table.rows)

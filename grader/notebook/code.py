@@ -36,7 +36,7 @@ def code_of(notebook: Notebook) -> str:
 
 
 def answers_assigned(code: str, answer_names: Collection[str]) -> dict[str, bool]:
-    """For each answer that is assigned, whether it ever gets more than a starter's placeholder."""
+    """Return, for each answer that is assigned, whether it gets more than a placeholder."""
     found: dict[str, bool] = {}
     for match in _ASSIGNMENT.finditer(code):
         for name in map(str.strip, match[match.lastgroup or 0].split(",")):
@@ -66,17 +66,17 @@ def may_set(code: str, name: str, *, strictly: bool = False) -> bool:
 
 
 def outside_functions(code: str) -> str:
-    """Goes by indentation, in R too."""
+    """Return the code without its functions' bodies, found by indentation in R too."""
     return _FUNCTION.sub("", code)
 
 
 def files_named(code: str) -> set[str]:
-    """Every name, caseless, that could be that of a file or folder which the code uses."""
+    """Return every name, caseless, that could be that of a file or folder which the code uses."""
     return files_run(code) | _path_parts(_QUOTED.findall(code))
 
 
 def files_run(code: str) -> set[str]:
-    """The names, caseless, of the files and packages that the code imports or sources."""
+    """Return the names, caseless, of the files and packages that the code imports or sources."""
     paths = _QUOTED.findall("\n".join(_SOURCED.findall(code)))
     for package, modules, arguments in _IMPORT.findall(code):
         for module in re.findall(r"\w+", f"{package} {modules}"):

@@ -71,7 +71,7 @@ def _cells(document: object) -> list[Any]:
 
 
 def _cell(cell: object) -> Cell:
-    """Raw and broken cells stay as text, so that every cell keeps its number."""
+    """Return the cell. A raw or broken one stays as text, so that all keep their numbers."""
     source = _field(cell, "source") or _field(cell, "input") or ""
     if isinstance(source, list):
         source = "".join(line for line in source if isinstance(line, str))

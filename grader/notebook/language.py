@@ -22,14 +22,14 @@ _OTHERS = re.compile(r"\b(?:julia|octave|matlab|stata|sas|scala|java(?:script)?|
 
 
 def language_named(label: str) -> Language | None:
-    """The kernel meant by the name of a language, or of a kernel on the student's machine."""
+    """Return the language that a label means, which may name a kernel of the student's."""
     if re.search(r"python|pyodide|pyspark|\bpy\d*\b", label, re.IGNORECASE):
         return "python"
     return "r" if re.search(r"\b(?:i?r\d*|xr|webr|irkernel)\b", label, re.IGNORECASE) else None
 
 
 def choose_language(code: str, *labels: str) -> Language:
-    """The kernel that the first telling label names, unless the code is plainly the other's."""
+    """Return the language of the first telling label, unless the code is plainly the other."""
     declared = next(filter(None, map(language_named, labels)), None)
     signs = {language: len(sign.findall(code[:_SAMPLE])) for language, sign in _SIGNS.items()}
     likeliest = max(signs, key=lambda language: signs[language])

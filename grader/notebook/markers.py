@@ -44,7 +44,7 @@ def answer_cell(name: str, text: str) -> Cell:
 
 
 def written_answers(notebook: Notebook, name: str) -> list[str]:
-    """The prose from each copy of a question's marker to the next marker, over any cells."""
+    """Return the prose from each copy of a question's marker to the next marker, over any cells."""
     prose = "\n\n".join(cell.source for cell in notebook.cells if cell.kind == "markdown")
     _, *parts = _MARKER.split(_RAW_BLOCK.sub(r"\1", prose))
     owned = zip(parts[::2], parts[1::2], strict=True)

@@ -21,7 +21,7 @@ _OWN_FILE = re.compile(r"(?<![\w.\"'])__file__\b(?! *=[^=])")
 
 
 def localise_paths(notebook: Notebook, file_names: Collection[str]) -> Notebook:
-    """Rewrite `"C:/Users/ana/data.csv"` as `"data.csv"`, where there is such a file.
+    """Return the notebook with `"C:/Users/ana/data.csv"` as `"data.csv"`, if that is there.
 
     Likewise Drive paths, URLs, wrong folders and wrong letter case, and an absolute folder to
     which such a file's name is joined. Paths to any other file stay as they are.

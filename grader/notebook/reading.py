@@ -17,7 +17,7 @@ def looks_like_a_notebook(head: bytes) -> bool:
 
 
 def read_notebook(data: bytes, extension: str) -> tuple[Notebook, list[Message]]:
-    """The notebook and what was left out of it. Content outweighs a wrong extension."""
+    """Return the notebook and what was left out of it. Content outweighs a wrong extension."""
     text = _text(data)
     is_markdown = extension in (".rmd", ".qmd")
     if _NOTEBOOK_START.match(text) or not (is_markdown or extension in (".py", ".r")):

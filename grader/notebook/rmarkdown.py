@@ -87,7 +87,7 @@ def _blocks(text: str, start: int) -> Iterator[_Block]:
 
 
 def _kernel(blocks: list[_Block]) -> Language:
-    """The language in which most of the code is written."""
+    """Return the language in which most of the code is written."""
     sizes: Counter[Language] = Counter({"r": 0})
     for block in blocks:
         if language := language_named(block.engine or ""):
@@ -104,7 +104,7 @@ def _prose(block: _Block, language: Language) -> Iterator[Cell]:
 
 
 def _guarded(source: str, condition: str, language: Language) -> str:
-    """`eval` may be any R expression, which only the kernel can work out."""
+    """Return the source under its `eval`, an R expression that only the kernel can work out."""
     if language != "r" or _YES.fullmatch(condition):
         return source
     return f"if (!isFALSE({condition})) {{ {source}\n}}"
@@ -131,7 +131,7 @@ def _default_eval(settings: dict[str, Any]) -> str:
 
 
 def _parameters(settings: dict[str, Any]) -> list[Cell]:
-    """The `params` list that knitting makes from the header."""
+    """Return the `params` list that knitting makes from the header."""
     declared = settings.get("params")
     if not isinstance(declared, dict):
         return []

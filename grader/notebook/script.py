@@ -42,7 +42,7 @@ def read(text: str, declared: Language) -> tuple[Notebook, list[Message]]:
 
 
 def _code_and_prose(source: str, line: int) -> Iterator[Cell]:
-    """A piece of code, then the Markdown in it that begins with one of the starter's markers."""
+    """Yield a piece of code, then any Markdown in it that begins with a starter's marker."""
     if source.strip():
         yield Cell("code", source.rstrip(), line)
     for found in _MARKED_PROSE.finditer(source):

@@ -40,7 +40,7 @@ _GOES_ON_BELOW = {
 
 
 def first_lines(code: str, language: Language) -> list[int]:
-    """The index of the line on which each statement begins."""
+    """Return the index of the line on which each statement begins."""
     starts = []
     index, goes_on, left_open = 0, False, False
     for line in _outline(code, language).split("\n"):
@@ -57,7 +57,7 @@ def first_lines(code: str, language: Language) -> list[int]:
 
 
 def _outline(code: str, language: Language) -> str:
-    """The code without comments, and with whatever is in quotes or brackets blanked out.
+    """Return the code without comments, and with whatever is in quotes or brackets blanked out.
 
     Line ends in there become carriage returns: they are counted, but end no statement.
     """

@@ -70,7 +70,7 @@ class ReportFiles:
 
 
 def _replace(path: Path, content: str | None) -> None:
-    """An earlier run's file must not pass for this one's."""
+    """Write the file or remove it, so that an earlier run's cannot pass for this one's."""
     if content is None:
         path.unlink(missing_ok=True)
     else:

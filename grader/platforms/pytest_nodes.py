@@ -47,7 +47,7 @@ class NotebookFile(pytest.File):
 
     @cached_property
     def told(self) -> PlainFeedback:
-        """The one run that all the notebook's tests share."""
+        """The feedback of the one run that all the notebook's tests share."""
         try:
             return plain_feedback(check_notebook(self.path, self._chosen, None, Limits()), "hints")
         except GraderError as error:
@@ -59,7 +59,7 @@ class QuestionTest(pytest.Item):
     _writer: PlainWriter
 
     def setup(self) -> None:
-        """What fails here is reported as an error, and not as a wrong answer."""
+        """Grade the notebook. What fails here is an error, and not a wrong answer."""
         assert isinstance(self.parent, NotebookFile)
         told = self.parent.told
         if not told.questions:

@@ -32,7 +32,7 @@ class Axis:
 
     @classmethod
     def around(cls, *values: ArrayLike, margin: float = 0.05, whole: bool = False) -> "Axis":
-        """An axis of some width that holds all the finite values."""
+        """Return an axis of some width that holds all the finite values."""
         joined = np.concatenate([np.ravel(part) for part in values])
         finite = joined[np.abs(joined) < _LARGEST]
         low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
@@ -43,13 +43,13 @@ class Axis:
         return cls(low - room, high + room, whole)
 
     def place(self, values: ArrayLike) -> Floats:
-        """Positions on the square. What lies far outside is drawn just outside."""
+        """Return positions on the square. What lies far outside is drawn just outside."""
         width = self.high - self.low
         near = np.minimum(np.maximum(values, self.low - width), self.high + width)
         return np.asarray((near - self.low) * (SIZE / width), dtype=float)
 
     def ticks(self, most: int) -> list[float]:
-        """Round values along the axis."""
+        """Return round values along the axis."""
         width = self.high - self.low
         power = 10.0 ** math.floor(math.log10(width / most))
         step = next(power * n for n in (1, 2, 5, 10, 20) if width / (power * n) <= most)
@@ -59,7 +59,7 @@ class Axis:
 
 
 def from_zero(top: float) -> Axis:
-    """An axis for heights, with a little room above the tallest."""
+    """Return an axis for heights, with a little room above the tallest."""
     return Axis(0.0, 1.06 * top if 1 / _LARGEST < top < _LARGEST else 1.0)
 
 
@@ -76,7 +76,7 @@ class Frame:
         return _path("M%d %dl" + "%d %d " * (len(points) - 1), points) if len(points) > 1 else ""
 
     def dots(self, x: ArrayLike, y: ArrayLike) -> str:
-        """Strokes of no length, whose round caps stay round however the square is stretched."""
+        """Return strokes of no length, whose caps stay round however the square is stretched."""
         points = self._points(x, y)
         return _path("M%d %dh0" * len(points), points)
 
@@ -85,18 +85,18 @@ class Frame:
         return _path("M%d %dL%d %d" * len(points), points)
 
     def bars(self, edges: Floats, heights: Floats) -> str:
-        """The outline of a histogram."""
+        """Return the outline of a histogram."""
         return self.line(np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]]))
 
     def box(self, left: float, right: float, bottom: float, top: float) -> str:
         return self.line([left, right, right, left, left], [bottom, bottom, top, top, bottom])
 
     def levels(self, *heights: float) -> str:
-        """Lines right across the plot."""
+        """Return lines right across the plot."""
         return self.segments(self.x.low, heights, self.x.high, heights)
 
     def _points(self, *coordinates: ArrayLike) -> NDArray[np.int64]:
-        """Rows of x, y, x, y... on the square, without the rows that hold a NaN."""
+        """Return rows of x, y, x, y... on the square, without the rows that hold a NaN."""
         placed = np.empty((np.broadcast(*coordinates).size, len(coordinates)))
         for column, values in enumerate(coordinates):
             placed[:, column] = SIZE - self.y.place(values) if column % 2 else self.x.place(values)

@@ -84,7 +84,7 @@ def _whole(margin: Margin) -> bool:
 
 
 def _ecdf_difference(ordered: Floats, margin: Margin, evidence: ParameterEvidence) -> Plot:
-    """On the reference's own quantile scale, where every part of it gets the same room."""
+    """Return the plot on the reference's quantile scale, where every part gets equal room."""
     x = margin.ppf(np.linspace(0, 1, _ECDF_POINTS + 1)[1:-1])
     if not margin.discrete and (step := rounding_step(ordered)):
         # Rounded draws can only be compared halfway between their values.
@@ -139,7 +139,7 @@ def _trace(verdict: Verdict, index: int, with_reference: bool) -> Plot:
 
 
 def _envelope(chain: Floats, columns: int) -> tuple[Floats, Floats]:
-    """The lowest and highest draw in each column of the picture, which is all that can show."""
+    """Return the lowest and highest draw in each column of the picture: all that can show."""
     if len(chain) <= 2 * columns:
         return np.arange(len(chain), dtype=float), chain
     starts = np.arange(columns) * len(chain) // columns

@@ -44,7 +44,7 @@ def joint_plot(verdict: Verdict) -> Plot:
 
 @lru_cache(maxsize=16)
 def contours(target: TargetTable, pair: tuple[int, int]) -> tuple[Floats, ...]:
-    """Lines around the densest regions that hold `MASSES` of the reference draws."""
+    """Return lines around the densest regions that hold `MASSES` of the reference draws."""
     from contourpy import contour_generator
 
     draws = target.draws[:, list(pair)]

@@ -31,13 +31,13 @@ class Histogram:
 
 
 def ordered_draws(verdict: Verdict, parameter: int) -> Floats:
-    """The draws that were judged, sorted, as far as they can be drawn."""
+    """Return the draws that were judged, sorted, as far as they can be drawn."""
     draws = np.concatenate([np.empty(0), *(chain[:, parameter] for chain in verdict.chains)])
     return np.sort(draws[np.abs(draws) < 1e300])
 
 
 def bulk(ordered: Floats) -> tuple[float, float]:
-    """Where nearly all of the draws lie."""
+    """Return where nearly all of the draws lie."""
     low, left, middle, right, high = ordered[
         (np.array([0.002, 0.16, 0.5, 0.84, 0.998]) * len(ordered)).astype(int)
     ]
@@ -46,7 +46,7 @@ def bulk(ordered: Floats) -> tuple[float, float]:
 
 
 def _spacing(margin: Margin) -> float:
-    """The gap between a discrete distribution's values; 0 for a continuous one."""
+    """Return the gap between a discrete distribution's values; 0 for a continuous one."""
     if not margin.discrete:
         return 0.0
     return float(np.diff(margin.knots).min()) if len(margin.knots) > 1 else 1.0
@@ -54,7 +54,7 @@ def _spacing(margin: Margin) -> float:
 
 @lru_cache(maxsize=64)
 def reference_curve(margin: Margin) -> Curve:
-    """The density over its bulk. The whole class shares it."""
+    """Return the density over its bulk. The whole class shares it."""
     low, middle, high = margin.ppf([0.0005, 0.5, 0.9995])
     reach = _FARTHEST * margin.scale
     low, high = max(low, middle - reach), min(high, middle + reach)
@@ -77,7 +77,7 @@ def reference_curve(margin: Margin) -> Curve:
 
 
 def histogram(ordered: Floats, margin: Margin, bins: int, finest: float = 0.0) -> Histogram:
-    """Of sorted draws, over their own bulk. No bar is narrower than `finest`."""
+    """Return the bars of sorted draws over their own bulk, none narrower than `finest`."""
     span = Axis.around(bulk(ordered), margin=0)
     low, high = (ordered[0], ordered[0]) if ordered[0] == ordered[-1] else (span.low, span.high)
     width = max((high - low) / bins, finest) or margin.scale / 4 or 1.0
@@ -91,7 +91,7 @@ def histogram(ordered: Floats, margin: Margin, bins: int, finest: float = 0.0) -
 
 
 def rounding_step(ordered: Floats) -> float:
-    """The step to which draws were rounded, if it is coarse enough to show; else 0."""
+    """Return the step to which draws were rounded, if it is coarse enough to show; else 0."""
     gaps = np.diff(ordered[:: 1 + len(ordered) // 500])
     gaps = gaps[gaps > 0]
     if len(gaps) < _FEWEST_STEPS:

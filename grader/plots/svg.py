@@ -20,7 +20,7 @@ _SWATCHES: dict[Role, str] = {
 
 
 def swatch(role: Role) -> str:
-    """A path that shows the role in a legend."""
+    """Return a path that shows the role in a legend."""
     return _SWATCHES.get(role, "M0 5h22")
 
 
@@ -60,7 +60,7 @@ def canvas_html(plot: Plot, locale: str) -> Markup:
 
 
 def _labelled(axis: Axis, values: list[float], locale: str) -> list[tuple[float, str]]:
-    """Each value's place along the axis in percent, and its label."""
+    """Return each value's place along the axis in percent, and its label."""
     return [
         (100 * (value - axis.low) / (axis.high - axis.low), _number(value, locale))
         for value in values

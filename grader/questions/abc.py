@@ -353,7 +353,7 @@ def _stored_problem(stored: Stored, right: AbcProblem | None) -> AbcProblem:
 
 
 def _shrunk(simulations: AbcSimulations) -> NamedArrays:
-    """Random numbers do not compress, so each is rounded to the nearest of a few quantiles.
+    """Return the simulations rounded to a few quantiles, since random numbers do not compress.
 
     That loses nothing of counts, and is as fine whatever the data's units and offset.
     """
@@ -372,13 +372,13 @@ def _shrunk(simulations: AbcSimulations) -> NamedArrays:
 
 
 def _is_usable(summary: Function, trials: AbcTrials) -> bool:
-    """It gave one finite number for each trial data set."""
+    """Return whether the summary gave one finite number for each trial data set."""
     given = summary.values[: len(trials.sets)]
     return given.shape == (len(trials.sets), 1) and bool(np.isfinite(given).all())
 
 
 def _recognised(summary: Function, trials: AbcTrials) -> tuple[str, float] | None:
-    """The named summary of which this usable one is a linear function, and its slope."""
+    """Return the named summary of which this usable one is a linear function, and its slope."""
     given = summary.values[: len(trials.sets), 0]
     moved = given - given[0]
     matches = []

@@ -38,7 +38,7 @@ class AbcTable:
     """What the summary moves in steps of, as a count does. Otherwise 0."""
 
     def at(self, tolerance: float) -> Margin:
-        """Past either end of the table the posterior no longer changes."""
+        """Return the posterior under a tolerance. Past the table's ends it no longer changes."""
         place = np.interp(_snapped(tolerance, self.unit), self.tolerances, range(len(self.rows)))
         low, high = math.floor(place), math.ceil(place)
         row = self.rows[low] + (place - low) * (self.rows[high] - self.rows[low])
@@ -53,7 +53,7 @@ class AbcTable:
 def abc_table(
     posterior: Callable[[float], Margin], distances: Floats, accuracy: Callable[[float], float]
 ) -> AbcTable:
-    """Halve each gap until its middle is foreseen within the KS distance that `accuracy` gives.
+    """Return a table whose every gap's middle is foreseen within the KS distance `accuracy`.
 
     That middle is kept as well, so the error that remains is about a quarter as large.
     `distances` are those of some simulated summaries from the observed one.
@@ -114,5 +114,5 @@ def _unit(distances: Floats) -> float:
 
 
 def _snapped(tolerance: float, unit: float) -> float:
-    """The middle of the tolerances that accept the same simulations as this one."""
+    """Return the middle of the tolerances that accept the same simulations as this one."""
     return (max(np.ceil(tolerance / unit - 1e-9), 1) - 0.5) * unit if unit else tolerance

@@ -364,5 +364,5 @@ def _reading(verdict: Verdict) -> Iterator[Message]:
 
 
 def _roughly(ess: float) -> int:
-    """An effective size is known to two digits at best."""
+    """Return an effective size to two digits, which is the best that it is known to."""
     return round(float(f"{ess:.2g}"))

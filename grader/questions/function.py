@@ -308,7 +308,7 @@ class FunctionQuestion(AutomaticQuestion[RightFunction]):
 
 
 def _offset(given: Floats, expected: Floats) -> float:
-    """The additive constant, taken at the likeliest point where both are finite."""
+    """Return the additive constant, taken at the likeliest point where both are finite."""
     finite = np.isfinite(given) & np.isfinite(expected)
     best = np.argmax(np.where(finite, expected, -np.inf))
     return float(given.flat[best] - expected.flat[best]) if finite.any() else 0.0

@@ -36,7 +36,7 @@ def _why_missing(name: str, cell: int | None, run: Run) -> Message:
 
 
 def blamed_cell(name: str, notebook: Notebook, run: Run) -> int | None:
-    """The cell whose error or interruption kept the answer from being finished."""
+    """Return the cell whose error or interruption kept the answer from being finished."""
     since = run.answers[name].cell if name in run.answers else 0
     lost = {error.cell: _not_run(notebook, error) for error in run.errors}
     for index, cell in enumerate(notebook.cells[since:], since):
@@ -50,7 +50,10 @@ def blamed_cell(name: str, notebook: Notebook, run: Run) -> int | None:
 
 
 def _not_run(notebook: Notebook, error: CellError) -> str:
-    """The cell from the top-level statement that raised. What stands above it is not at fault."""
+    """Return the cell from the top-level statement that raised.
+
+    What stands above it is not at fault.
+    """
     lines = notebook.cells[error.cell].source.splitlines()
     raised = next((line for cell, line in error.lines if cell == error.cell), 0)
     if error.name in ("SyntaxError", "IndentationError", "TabError"):

@@ -187,5 +187,5 @@ def generic_hint(id: str | None) -> Message | None:
 
 
 def reported_as(mistake: str) -> str:
-    """`off-by-one.both-ends` is one form of `off-by-one`."""
+    """Return the id of which this is one form: `off-by-one` for `off-by-one.both-ends`."""
     return mistake.partition(".")[0]

@@ -139,7 +139,7 @@ def stated_numbers(stated: Stated, value: Value, labels: tuple[str, ...] = ()) -
 
 
 def within(given: Floats, expected: Floats, tolerance: float) -> NDArray[np.bool_]:
-    """Relative agreement. A zero, which has no size of its own, borrows the largest entry's."""
+    """Return where numbers agree relatively. A zero borrows the size of the largest entry."""
     largest = np.abs(expected).max(axis=0, initial=0)
     size = np.where(np.abs(expected) > 1e-9 * largest, np.abs(expected), largest + (largest == 0))
     with np.errstate(invalid="ignore"):

@@ -209,7 +209,7 @@ class Key(ABC):
     def __init__(
         self, questions: Mapping[str, Question], mistakes: Mapping[str, Collection[str]]
     ) -> None:
-        """`mistakes` has, for each id, the questions whose answers can reveal it."""
+        """Start an empty key. `mistakes` has, for each id, the questions that can reveal it."""
         self.questions, self._mistakes = questions, mistakes
         self.automatic = automatic_among(questions)
         self._built: dict[Hashable, Any] = {}

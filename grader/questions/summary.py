@@ -76,7 +76,7 @@ class SummaryQuestion(AutomaticQuestion[MistakenSummary]):
         return []
 
     def refusal_of(self, origin: Origin) -> None:
-        """A mistaken summary may come from anywhere."""
+        """Refuse nothing: a mistaken summary may come from anywhere."""
 
     def complaints(self, earlier: Mapping[str, Question]) -> Iterator[Complaint]:
         if self.kind == "probability" and self.above is None:
@@ -199,7 +199,7 @@ def _table(verdict: SummaryVerdict, reveal: Reveal) -> EvidenceTable:
 
 
 def interval_plot(verdict: SummaryVerdict, *, with_scale: bool) -> Plot:
-    """Without a scale, only the student's own ends are numbered: it must not give the answer."""
+    """Return the intervals side by side. Without a scale, only the student's ends have numbers."""
     own = np.full(2, np.nan) if verdict.own is None else verdict.own
     frame = Frame(Axis.around(verdict.given, own, verdict.expected, margin=0.12), Axis(0.4, 3.6))
     ends = [round(float(end), verdict.digits) for end in verdict.given]

@@ -23,7 +23,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, Ty
 
 
 def pack(document: dict[str, Any], groups: Mapping[str, NamedArrays]) -> bytes:
-    """The same content gives the same bytes."""
+    """Return the archive. The same content always gives the same bytes."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
 

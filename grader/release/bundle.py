@@ -35,7 +35,7 @@ def release(
     *,
     rmd: bool = False,
 ) -> Bundle:
-    """All that a student needs, on a machine that has nothing of ours."""
+    """Write and return all that a student needs, on a machine that has nothing of ours."""
     for secret in (DEFINITION, f"{assignment.name}-solution.*"):
         if found := next(folder.glob(secret), None):
             raise GraderError(f"{found} is not for students. Choose another folder for theirs.")
@@ -58,7 +58,7 @@ def write_starter(
     rmd: bool,
     solution: bool,
 ) -> Path:
-    """For someone who has this installation, and so needs no wheel and no bundled targets."""
+    """Write a notebook for someone who has this installation, and return its path."""
     notebook = (notebooks.solved if solution else notebooks.starter)(assignment, language, locale)
     stem = f"{assignment.name}-solution" if solution else assignment.name
     name, text = _as_file(notebook, stem, assignment.sheet(locale).title, rmd)
@@ -79,7 +79,7 @@ def _as_file(notebook: Notebook, stem: str, title: str, rmd: bool) -> tuple[str,
 
 
 def _unless_in_the_way(files: dict[str, bytes], folder: Path) -> dict[str, bytes]:
-    """A student may have changed these, so they never replace anything else."""
+    """Return the files, or raise if one would replace what a student may have changed."""
     for name, content in files.items():
         if (folder / name).exists() and (folder / name).read_bytes() != content:
             raise GraderError(

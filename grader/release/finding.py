@@ -19,7 +19,7 @@ SUFFIX = ".targets.npz"
 
 
 def assignment_for(notebook: Notebook | None, path: Path, chosen: str | None) -> "Assignment":
-    """The one that the user chose, or else the one that the notebook at `path` names."""
+    """Return the assignment that the user chose, or else the one that the notebook names."""
     from grader.variation.other_data import stamp_in, stamp_of
 
     assignment = opened(source_for(notebook, path, chosen))
@@ -32,7 +32,7 @@ def assignment_for(notebook: Notebook | None, path: Path, chosen: str | None) ->
 
 
 def source_for(notebook: Notebook | None, path: Path, chosen: str | None) -> Path:
-    """That assignment's folder or targets file."""
+    """Return the folder or the targets file of the chosen or the named assignment."""
     if chosen:
         return _chosen(chosen, path.parent)
     if origin := notebook and starter_mark_of(notebook):
@@ -41,7 +41,7 @@ def source_for(notebook: Notebook | None, path: Path, chosen: str | None) -> Pat
 
 
 def source_named(name: str, folder: Path) -> Path:
-    """A targets file in `folder`, or else a bundled assignment.
+    """Return a targets file in `folder`, or else a bundled assignment.
 
     `name` comes from a notebook, so it is only compared with names, and never opened as a path.
     """
@@ -54,7 +54,7 @@ def source_named(name: str, folder: Path) -> Path:
 
 
 def targets_in(folder: Path) -> dict[str, Path]:
-    """By caseless name, since a zip made on a Mac spells accents in another way."""
+    """Return the targets files by caseless name, since a Mac spells accents in another way."""
     paths = filter(Path.is_file, sorted(folder.glob(f"[!.]*{SUFFIX}")))
     return {caseless(path.name.removesuffix(SUFFIX)): path for path in paths}
 
@@ -70,7 +70,7 @@ def opened(source: Path) -> "Assignment":
 
 
 def _chosen(chosen: str, folder: Path) -> Path:
-    """A file beside the notebook never takes the place of an assignment that can be had."""
+    """Return the chosen assignment, or only failing that a targets file of its name."""
     if Path(chosen).suffix == ".npz":
         return Path(chosen)
     can_be_had = chosen in bundled() or Path(chosen, DEFINITION).is_file()

@@ -42,7 +42,7 @@ def folders_of(students: Iterable[str], out: Path) -> dict[str, Path]:
 def hand_out(
     handout: Handout, folders: dict[str, Path], jobs: int, advance: Callable[[], None]
 ) -> None:
-    """Every student's targets are computed anew, which can take seconds."""
+    """Write each student's folder, in parallel: their targets can take seconds to compute."""
     with ProcessPoolExecutor(min(jobs, len(folders)), get_context("spawn")) as pool:
         try:
             for done in as_completed([pool.submit(handout.write, *one) for one in folders.items()]):

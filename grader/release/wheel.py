@@ -27,7 +27,7 @@ def wheel_name() -> str:
 
 
 def full_wheel(folder: Path) -> Path:
-    """For the instructor's own machines: it holds the bundled assignments' solutions."""
+    """Write and return the instructor's wheel, which holds the bundled solutions."""
     if not bundled():
         raise GraderError(
             "This is the students' copy of posterior-grader, which has no reference "

@@ -26,7 +26,7 @@ class Concern:
 
     @property
     def count(self) -> int:
-        """Of students, or else of items."""
+        """How many students it is about, or else how many instances it has."""
         return len({id for item in self.items for id in item.students}) or len(self.items)
 
 
@@ -55,7 +55,7 @@ _LIKENESSES: dict[Likeness, tuple[Message, Message, str]] = {
 
 
 def concerns(record: ClassRecord, signatures: Mapping[str, Signature]) -> list[Concern]:
-    """The most pressing first."""
+    """Return what needs a person, the most pressing first."""
     found = [
         *_of_runs(record),
         *_of_questions(record),
@@ -170,7 +170,7 @@ def _as_code(names: Iterable[str]) -> str:
 
 
 def _gathered(pairs: Iterable[tuple[str, str]]) -> tuple[Instance, ...]:
-    """One item for each text, with all the students that it is about; the commonest first."""
+    """Return one instance for each text, with all its students, the commonest first."""
     students: dict[str, list[str]] = defaultdict(list)
     for text, id in pairs:
         students[text].append(id)

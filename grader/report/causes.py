@@ -19,7 +19,7 @@ class Cause:
 
 
 def first_cause(name: str, judgements: Mapping[str, Judgement]) -> int | str:
-    """The cell or the question to which an answer's failure goes back, which may be itself."""
+    """Return the cell or the question to which a failure goes back, which may be itself."""
     judgement = judgements[name]
     if judgement.caused_by:
         return first_cause(judgement.caused_by, judgements)
@@ -32,7 +32,7 @@ def needs_fixing(question: QuestionRecord) -> bool:
 
 
 def causes(graded: Graded) -> list[Cause]:
-    """What to fix, in order: failing cells from the top, then the mistakes that cost most."""
+    """Return what to fix, in order: failing cells from the top, then the costliest mistakes."""
     records = graded.record.questions
     spoiled: dict[int | str, list[str]] = defaultdict(list)
     for name in graded.judgements:

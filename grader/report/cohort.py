@@ -55,7 +55,7 @@ class StudentDensity:
 
 @np.errstate(all="ignore")
 def overlay(question: str, parameter: str, entries: Sequence[StudentDensity]) -> Plot:
-    """Where targets differ between students, each chain is measured against its own."""
+    """Return everyone's draws in one plot. Where targets differ, each is scaled by its own."""
     targets = {(e.densities.median, e.densities.scale): e.densities for e in entries}
     shared = len(targets) == 1
 
@@ -86,7 +86,7 @@ def overlay(question: str, parameter: str, entries: Sequence[StudentDensity]) ->
 
 
 def _frame(references: list[Curve], curves: list[Curve]) -> Frame:
-    """The reference, widened for wrong chains only as far as leaves it legible."""
+    """Return the reference's frame, widened for wrong chains only as far as stays legible."""
     core = Axis.around(*(reference.x for reference in references), margin=0)
     room = 0.6 * (core.high - core.low)
     ends = np.array([(curve.x[0], curve.x[-1]) for curve in curves])

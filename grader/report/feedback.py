@@ -137,7 +137,7 @@ def _questions(
     locale: str,
     reveal: Reveal,
 ) -> dict[str, QuestionFeedback]:
-    """Of a notebook that was not judged, only the questions that the instructor wrote about."""
+    """Return each question's feedback; of an unjudged notebook, only the instructor's."""
     sheet, record = assignment.sheet(locale), graded.record
     follows = {
         name: _follows(name, graded.judgements[name], cause)

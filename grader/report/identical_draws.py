@@ -48,7 +48,7 @@ def signature(draws: Mapping[str, Floats], notebook: Notebook, setup_code: str) 
 
 
 def _chain_digest(chain: Floats) -> bytes | None:
-    """Of the chain's end, so that dropping another burn-in does not hide a copy."""
+    """Return a hash of the chain's end, so that dropping another burn-in hides no copy."""
     moves = np.flatnonzero(chain[1:, 0] != chain[:-1, 0])[-_MOVES:]
     return _digest(chain[moves[0] :].tobytes()) if len(moves) >= _FEWEST_MOVES else None
 
@@ -58,7 +58,7 @@ def _digest(data: bytes) -> bytes:
 
 
 def find_identical_draws(signatures: Mapping[str, Signature]) -> list[IdenticalDraws]:
-    """One group for each set of students that have draws in common."""
+    """Return one group for each set of students that have draws in common."""
     same_draws = _groups(
         ((question, digest), student)
         for student, signed in signatures.items()
@@ -79,7 +79,7 @@ def find_identical_draws(signatures: Mapping[str, Signature]) -> list[IdenticalD
 
 
 def _groups(keyed: Iterable[tuple[K, str]]) -> dict[K, tuple[str, ...]]:
-    """The keys that more than one student has."""
+    """Return the keys that more than one student has."""
     groups: dict[K, list[str]] = defaultdict(list)
     for key, student in keyed:
         groups[key].append(student)

@@ -52,7 +52,7 @@ class Incident:
 
 
 def incidents(run: Run | None, notebook: Notebook | None) -> dict[int, Incident]:
-    """By cell, from the top."""
+    """Return what went wrong by cell, from the top."""
     if run is None or notebook is None:
         return {}
     found = {error.cell: _raised(error, notebook) for error in reversed(run.errors)}

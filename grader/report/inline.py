@@ -16,7 +16,7 @@ _templates = cache(Templates)
 
 
 def verdict_html(verdict: Verdict, locale: str = DEFAULT_LOCALE) -> str:
-    """Whoever calls `compare` holds the target already, so nothing is kept from them."""
+    """Return a verdict with nothing held back: whoever calls `compare` has the target."""
     judgement = judgement_of_draws(verdict)
     generic = GENERIC_MISTAKES.get(verdict.mistake or "")
     advice = Advice(generic.title.text(locale), "") if generic else None

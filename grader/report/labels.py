@@ -36,7 +36,7 @@ def points(value: float) -> Message:
 
 
 def shown_status(question: QuestionRecord) -> str:
-    """A key of `STATUSES`. The instructor's mark takes the place of our verdict."""
+    """Return a key of `STATUSES`. The instructor's mark takes the place of our verdict."""
     return "marked" if question.marked else question.status
 
 

@@ -60,7 +60,7 @@ def listing(notebook: Notebook, run: Run, locale: str) -> Listing:
 
 
 def _source(cell: Cell) -> Markup:
-    """Code in full. Of the prose, which is mostly the starter's, a heading to find one's way by."""
+    """Return code in full, and of prose, which is mostly the starter's, only a heading."""
     if cell.kind == "markdown":
         heading = _HEADING.search(cell.source)
         return Markup("<p>{}</p>").format(visible(clip(heading[1], 200))) if heading else Markup()
@@ -87,7 +87,7 @@ def is_figure(output: Output) -> bool:
 
 
 def output_html(output: Output, locale: str = DEFAULT_LOCALE) -> Markup:
-    """A figure as an image, and anything else as text."""
+    """Return a figure as an image, and anything else as text."""
     if is_figure(output):
         return _figure(output, locale)
     printed = visible(clip(output.data.rstrip(), MAX_TEXT))

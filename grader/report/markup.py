@@ -32,7 +32,7 @@ _LINK = re.compile(r"https?://|mailto:")
 
 @lru_cache(maxsize=4096)
 def message_html(text: str) -> Markup:
-    """Plain text in which backticks mark code."""
+    """Return the HTML of plain text in which backticks mark code."""
     return Markup(
         "".join(
             f"<code>{escape(piece)}</code>" if is_code else escape(piece)
@@ -43,13 +43,13 @@ def message_html(text: str) -> Markup:
 
 @lru_cache(maxsize=512)
 def sheet_markdown(text: str, inline: bool = False) -> Markup:
-    """The instructor's prose. The whole class shares it, so it is typeset once."""
+    """Return the HTML of the instructor's prose, typeset once for the whole class."""
     parser = _parser(html=True)
     return sanitised(parser.renderInline(text) if inline else parser.render(text))
 
 
 def student_markdown(text: str) -> Markup:
-    """A student's prose. Tags stay text, so that no word of an answer is lost to its marker."""
+    """Return the HTML of a student's prose. Tags stay text, so that no word is lost."""
     text = visible(clip(text, MAX_WRITTEN))
     html = _parser(html=False).render(text)
     if len(html) > _MAX_TYPESET:  # Tables, links and formulas can grow a thousandfold.
@@ -69,7 +69,7 @@ def _formula(latex: str, options: Mapping[str, Any]) -> str:
 
 
 def _allowed_value(tag: str, attribute: str, value: str) -> str | None:
-    """Nothing may load from anywhere, and a link may not point into the reader's own disk."""
+    """Return the value, or None if it would load anything or link into the reader's disk."""
     if attribute == "src":
         return value if _EMBEDDED_IMAGE.match(value) else None
     if attribute == "href":

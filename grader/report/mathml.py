@@ -16,7 +16,7 @@ _THIN_SPACE = "0.12em"
 
 @lru_cache(maxsize=1024)
 def typeset(latex: str, display: bool) -> str:
-    """MathML, or the source as code where it cannot be typeset. Sanitise the result."""
+    """Return MathML, or the source as code where it cannot be typeset. Sanitise the result."""
     from latex2mathml.converter import convert_to_element
 
     source = f"<code>{html.escape(latex)}</code>"

@@ -102,7 +102,7 @@ def _rates(record: ClassRecord, name: str, automatic: bool) -> QuestionRates:
 
 
 def _mistakes(record: ClassRecord, assignment: Assignment, locale: str) -> list[CommonMistake]:
-    """Each student counts once for a mistake, however many answers it spoiled."""
+    """Return the mistakes, commonest first. A student counts once, whatever it spoiled."""
     first_seen: dict[str, dict[str, str]] = defaultdict(dict)
     for one in record.submissions:
         for name, question in one.questions.items():

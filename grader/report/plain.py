@@ -105,7 +105,7 @@ class PlainWriter:
 
 
 def plain_prose(markdown: str) -> str:
-    """Backticks are kept: they mark code in messages too."""
+    """Return Markdown as plain text. Backticks stay, since they mark code in messages too."""
     text = _WRAPPED_LINE.sub(" ", markdown)
     text = _EMPHASIS.sub(lambda found: found[2] or found[0], text)
     return _FORMULA.sub(lambda found: _formula(found[1]) if found[1] else found[0], text)
@@ -116,7 +116,7 @@ def _formula(latex: str) -> str:
 
 
 def _linear(element: ElementTree.Element) -> str:
-    """MathML on one line: x^2, (a+b)/2."""
+    """Return MathML on one line, such as x^2 or (a+b)/2."""
     parts = [_linear(child) for child in element]
     if signs := _BETWEEN_PARTS.get(element.tag):
         first, *rest = map(_grouped, parts)

@@ -77,17 +77,17 @@ class Templates:
         return environment
 
     def _shown(self, value: object) -> object:
-        """Every `{{ value }}` passes through here before it is escaped."""
+        """Return what a `{{ value }}` stands for, before it is escaped."""
         if isinstance(value, Message):
             return message_html(value.text(self._locale))
         return visible(value) if type(value) is str else value
 
     def _message(self, value: Message | str) -> Markup:
-        """For a message that a record already holds as text."""
+        """Return the HTML of a message, also of one that a record already holds as text."""
         return message_html(value.text(self._locale) if isinstance(value, Message) else value)
 
     def _plain(self, value: Message | str) -> str:
-        """For attributes and SVG, where tags have no place."""
+        """Return a message without tags, for attributes and SVG."""
         return value.text(self._locale).replace("`", "") if isinstance(value, Message) else value
 
     def _check(self, folder: Path) -> None:

@@ -33,7 +33,7 @@ _COLOURS = {
 def show(
     graded: Graded, assignment: Assignment, locale: str, reveal: Reveal, console: Console
 ) -> None:
-    """The score and the first thing to fix come last, where the reader's eye is."""
+    """Print the feedback, with the score and the first thing to fix last, where the eye is."""
     told = feedback(graded, assignment, locale, reveal)
     console.print(Group(*_Layout(locale).report(told)), width=min(console.width, _WIDEST))
 

@@ -47,7 +47,7 @@ class ReviewPages:
         return files[page].read_text(encoding="utf-8")
 
     def save(self, page: str, form: Form) -> str:
-        """Store what a form says, and give the address to go to next."""
+        """Store what a form says, and return the address to go to next."""
         if page == "mark":
             return self._save_mark(*self._place(form), form)
         if page == "names":
@@ -68,7 +68,7 @@ class ReviewPages:
         )
 
     def _waiting(self) -> dict[str, list[str]]:
-        """For each question, the students whose answer needs a person."""
+        """Return, for each question, the students whose answer needs a person."""
         return {
             name: [
                 id
@@ -80,7 +80,7 @@ class ReviewPages:
         }
 
     def _place(self, form: Form) -> tuple[str, list[str], int]:
-        """The question, the students who have it, and which of them is meant."""
+        """Return the question, the students who have it, and which of them is meant."""
         name = form.get("question", "")
         ids = [id for id, record in self._records.items() if name in record.questions]
         if not ids or (id := form.get("id") or (self._waiting()[name] or ids)[0]) not in ids:

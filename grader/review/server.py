@@ -43,7 +43,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._answer(page, dict(parse_qsl(body, keep_blank_values=True)), save=True)
 
     def _page(self) -> str | None:
-        """What follows the token. Another site or user cannot guess it, so cannot read or post."""
+        """Return what follows the token, which no other site or user can guess, or else refuse."""
         token, _, page = urlsplit(self.path).path.removeprefix("/").partition("/")
         if secrets.compare_digest(token.encode(), self.server.token.encode()):
             return unquote(page)
@@ -79,4 +79,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def log_message(self, format: str, *args: object) -> None:
-        """Each line would hold the token."""
+        """Log nothing: each line would hold the token."""

@@ -86,7 +86,7 @@ def _text_rows(path: Path, text: str, expected: set[str]) -> tuple[str, list[Row
 def _split(
     lines: list[str], separator: str, expected: set[str], most: int | None = None
 ) -> list[Row]:
-    """With no separator, each line is one cell."""
+    """Return the rows of the lines. With no separator, each line is one cell."""
     # Spaces before a quote are padding. Elsewhere they are kept, for `Row.verbatim`.
     padded = any(f'{separator} "' in line for line in lines[:_SAMPLE_ROWS])
     reader = csv.reader(lines, delimiter=separator or "\0", skipinitialspace=padded)
@@ -99,7 +99,7 @@ def _split(
 
 
 def _numbered(reader: Reader) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line on which it starts."""
+    """Yield each row with the line on which it starts."""
     start = 1
     for cells in reader:
         yield start, cells
@@ -107,7 +107,7 @@ def _numbered(reader: Reader) -> Iterator[tuple[int, list[str]]]:
 
 
 def _is_comment(cells: list[str], has_names: bool) -> bool:
-    """A name may begin with #, and a lone # is the heading of a column of row numbers."""
+    """Return whether a row is a comment. A name, or the heading of row numbers, may be a #."""
     first = cells[0]
     return first[:1] == "#" and (not any(cells[1:]) or (first[1:2] == " " and not has_names))
 
@@ -124,12 +124,12 @@ def _row(line: int, cells: tuple[str, ...]) -> Row:
 
 
 def _trimmed(cell: str) -> str:
-    """Around a text of several lines, spaces are indentation and not padding."""
+    """Return the cell without padding. Around several lines, spaces are indentation and stay."""
     return unguarded(cell if "\n" in cell.strip() else cell.strip())
 
 
 def _fit(rows: list[Row], expected: set[str]) -> float:
-    """The share of rows that a separator cuts as it cuts the header; 0 if it is not one."""
+    """Return the share of rows that a separator cuts as it cuts the header; 0 if it is not one."""
     start = _header_index(rows, expected)
     header = rows[start]
     width = len(header.cells)
@@ -157,7 +157,7 @@ def _header_index(rows: list[Row], expected: set[str]) -> int:
 
 
 def _width(row: Row) -> int:
-    """Up to the last cell that is filled."""
+    """Return the number of cells up to the last that is filled."""
     return next(n for n in range(len(row.cells), 0, -1) if row.cells[n - 1])
 
 

@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 
 def decimal_marks(text: str) -> list[str]:
-    """The decimal marks with which a text is a number: none, one or both."""
+    """Return the decimal marks with which a text is a number: none, one or both."""
     text = text.replace("−", "-")
     return [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(text)]
 
@@ -52,12 +52,12 @@ class Table:
     separator: str = ","
 
     def column(self, *headings: str) -> int | None:
-        """The first of some headings that is there, whatever its case, accents and spacing."""
+        """Return the column of the first heading there, whatever its case, accents and spacing."""
         keys = [heading_key(heading) for heading in self.header]
         return next((keys.index(key) for key in map(heading_key, headings) if key in keys), None)
 
     def required_columns(self, *headings: str) -> list[int]:
-        """The column of each heading, in a table that we wrote and someone has edited."""
+        """Return the column of each heading, in a table that we wrote and someone has edited."""
         columns = []
         for heading in headings:
             if (column := self.column(heading)) is None:
@@ -68,7 +68,7 @@ class Table:
         return columns
 
     def number(self, row: Row, column: int) -> float | None:
-        """None for a blank cell."""
+        """Return the number in a cell, or None if it is blank."""
         text = row.cells[column]
         if text.lower() in _BLANK:
             return None
@@ -81,7 +81,7 @@ class Table:
         return float(digits.replace(",", "."))
 
     def frame(self) -> pd.DataFrame:
-        """Columns that hold mostly numbers become numeric, with NaN for blanks."""
+        """Return a DataFrame whose columns of mostly numbers are numeric, with NaN for blanks."""
         import pandas as pd
 
         frame = pd.DataFrame({index: self._values(index) for index in range(len(self.header))})
@@ -113,7 +113,7 @@ class Table:
         return {marks[0] for marks in map(decimal_marks, cells) if len(marks) == 1}
 
     def _decimal_mark(self, seen: str, row: Row, text: str) -> str:
-        """For 1.234 or 1,234: as the table's other numbers have it, or else as its kind would."""
+        """Return the mark of 1.234 or 1,234: the other numbers', or else the separator's usual."""
         if len(self._marks_in_use) == 1:
             return next(iter(self._marks_in_use))
         if (seen == ",") == (self.separator == ";") or (seen == "," and self.separator == ""):

@@ -13,7 +13,7 @@ _NEEDS_GUARD = re.compile(rf"'*{_FORMULA}")
 def write_csv(
     rows: Iterable[Iterable[str | float | None]], *, bom: bool = True, verbatim: bool = False
 ) -> bytes:
-    """UTF-8, with the BOM by which Excel knows it. None is a blank cell.
+    """Return the rows as UTF-8, with the BOM by which Excel knows it. None is a blank cell.
 
     `verbatim` leaves out the guard against formulas, for a file that goes back to its program.
     """
@@ -26,7 +26,7 @@ def write_csv(
 
 
 def unguarded(text: str) -> str:
-    """A cell's text without the quote that `write_csv` put before it."""
+    """Return a cell's text without the quote that `write_csv` put before it."""
     return text[1:] if text.startswith("'") and _NEEDS_GUARD.match(text) else text
 
 

@@ -22,7 +22,7 @@ def find(
     known: Mapping[str, str] | None = None,
     skip: Collection[Path] = (),
 ) -> Intake:
-    """Every submission in some notebooks, folders and zips, by id.
+    """Return every submission in some notebooks, folders and zips, by id.
 
     Helper files from zips are unpacked into `scratch`. `known` gives the ids of an earlier run by
     origin, and `skip` the folders that hold no submissions.
@@ -44,7 +44,7 @@ def read_submission(
     assignment: str = "",
     answer_names: Collection[str] = (),
 ) -> Submission:
-    """One notebook with the files beside it that it names, or one student's folder or zip."""
+    """Return one notebook with the files that it names, or one student's folder or zip."""
     entry = entry_at(path)
     if entry.is_container and scratch is None:
         raise GraderError(f"{path} is a folder or a zip. Give the path of the notebook in it.")

@@ -12,7 +12,7 @@ from grader.text import caseless
 
 
 def used_by(work: Work, neighbours: Iterable[Entry], reader: Reader) -> dict[str, Entry]:
-    """The neighbours that the code names, and those that they name in turn, by relative path.
+    """Return the neighbours that the code names, and those that they name, by relative path.
 
     Only folders that are named are entered, so the neighbours may be a whole Downloads folder.
     """
@@ -37,7 +37,7 @@ def _is_named(entry: Entry, wanted: set[str]) -> bool:
 
 
 def gather(helpers: Mapping[str, Entry], reader: Reader) -> tuple[dict[str, Path], list[Message]]:
-    """Put helpers on disk, in their order, as far as the limits go."""
+    """Put helpers on disk as far as the limits go, and return their paths and any notes."""
     files: dict[str, Path] = {}
     notes, over = [], []
     room = limits.MAX_HELPER_BYTES

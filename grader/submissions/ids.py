@@ -27,7 +27,7 @@ def safe(name: str) -> str:
 def assign(
     submissions: list[Submission], known: Mapping[str, str]
 ) -> tuple[list[Submission], list[Message]]:
-    """Tell namesakes apart. Whoever had an id in the last run, by `known` origin, keeps it."""
+    """Return the submissions with distinct ids, and notes. A `known` origin keeps its id."""
     namesakes: dict[str, list[Submission]] = {}
     for submission in sorted(_with_distinct_origins(submissions), key=_precedence):
         namesakes.setdefault(caseless(safe(submission.id)), []).append(submission)
@@ -57,7 +57,7 @@ def assign(
 
 
 def _with_distinct_origins(submissions: list[Submission]) -> Iterator[Submission]:
-    """A zip may hold one name twice, and a folder may hold it in two Unicode spellings."""
+    """Yield the submissions with origins told apart: a zip may hold one name twice."""
     seen: Counter[str] = Counter()
     for submission in submissions:
         seen[submission.origin] += 1

@@ -30,7 +30,7 @@ class ClassReader:
         self._skip = {path.resolve() for path in skip}
 
     def read_paths(self, given: list[Entry]) -> None:
-        """One folder or zip is a class. Several may also be a class's entries, as in `class/*`."""
+        """Read one folder or zip as a class, and several as classes or as one class's entries."""
         several = len(given) > 1
         loose: dict[Path, list[Entry]] = {}
         folders = []
@@ -82,7 +82,7 @@ class ClassReader:
             )
 
     def _read_named(self, entries: list[Entry], folder: Entry) -> None:
-        """Files that were named one by one. Their helpers may lie beside them, unnamed."""
+        """Read files that were named one by one. Their helpers may lie beside them, unnamed."""
         for entry in entries:  # As if the folder had been given, so that the ids are the same.
             entry.origin = f"{folder.name}/{entry.name}"
         paths = {entry.path for entry in entries}

@@ -17,7 +17,7 @@ _EVERYONE = ""
 def read_loose(
     entries: list[Entry], beside: list[Entry], reader: Reader
 ) -> tuple[list[Submission], list[Message]]:
-    """Takes a folder's own files, and its subfolders and zips that hold no notebook.
+    """Return the submissions, and notes, among a folder's entries that are no student's folder.
 
     The files `beside` them were not asked to be graded, and serve only as helpers.
     """
@@ -83,7 +83,7 @@ def _person(entry: Entry, reader: Reader) -> str:
 
 
 def _owner(entry: Entry, people: Collection[str], reader: Reader) -> str:
-    """The student after whom a file is named, as `ana_report.html` and `ana_chain.npy` are."""
+    """Return the student after whom a file is named, as `ana_report.html` is."""
     parts = _person(entry, reader).split()
     # `ana_lima.pdf` may be all that another Ana handed in, and so may the folder `ana`.
     if entry.is_container and not names.is_support_folder(entry.title):
@@ -94,7 +94,7 @@ def _owner(entry: Entry, people: Collection[str], reader: Reader) -> str:
 
 
 def _is_all_handed_in(file: Entry, reader: Reader) -> bool:
-    """Whether a file may stand for a student, though it cannot be graded."""
+    """Return whether a file may stand for a student, though it cannot be graded."""
     is_link = file.refusal is not None and not names.extension(file.name)
     is_work = not file.is_folder and names.is_ungradable_work(file.name)
     return (is_work or is_link) and bool(_person(file, reader))

@@ -60,7 +60,7 @@ _IMPERSONAL = _DRAFT | _FINAL | _INSTRUCTORS | _SUPPORT | _WORK
 
 
 def split(name: str) -> tuple[str, str]:
-    """The stem and the extension that counts, in lower case: `Ana.IPYNB.txt` is `Ana`, `.ipynb`."""
+    """Return the stem and the extension that counts: `Ana` and `.ipynb` for `Ana.IPYNB.txt`."""
     found = _EXTENSION.search(name, 1)
     return (name[: found.start()], (found[1] or found[2]).lower()) if found else (name, "")
 
@@ -74,12 +74,12 @@ def extension(name: str) -> str:
 
 
 def is_clutter(name: str) -> bool:
-    """Not the student's: hidden files, checkpoints, caches, environments, what we hand out."""
+    """Return whether it is not the student's: hidden, a cache, an environment or our handout."""
     return _CLUTTER.fullmatch(name) is not None
 
 
 def is_ungradable_work(name: str) -> bool:
-    """A document, or an archive other than a zip. `draws.csv.gz` is neither."""
+    """Return whether it is a document, or an archive other than a zip. `x.csv.gz` is neither."""
     is_packed_data = extension(stem(name)) in (".csv", ".tsv", ".txt", ".json")
     return extension(name) in DOCUMENTS + OTHER_ARCHIVES and not is_packed_data
 
@@ -103,7 +103,7 @@ def is_class_folder(name: str) -> bool:
 
 
 def person(name: str, context: str) -> str:
-    """What is left of a stem that could tell whose it is: nothing of `hw2_final (1)`.
+    """Return what is left of a stem that could tell whose it is: nothing of `hw2_final (1)`.
 
     The words of the `context`, such as the assignment's name, tell nothing either.
     """
@@ -122,12 +122,12 @@ def finality(name: str) -> int:
 
 
 def version(name: str) -> list[int]:
-    """Sorts `hw`, `hw-2` and `hw-10` in that order."""
+    """Return a key that sorts `hw`, `hw-2` and `hw-10` in that order."""
     return [int(digits) for digits in re.findall(r"[0-9]+", stem(name)[:255])]
 
 
 def listed(names: Iterable[str], most: int = 20) -> str:
-    """Names for a message."""
+    """Return the names as a message lists them."""
     shown = [f"`{name}`" for name in names]
     return ", ".join(shown[:most]) + (f" (+{len(shown) - most})" if len(shown) > most else "")
 

@@ -20,7 +20,7 @@ TIMESTAMP = "timestamp.txt"
 def only_this_assignment(
     students: list[Entry], reader: Reader
 ) -> tuple[list[Entry], list[Message]]:
-    """Where students have a folder of the assignment's name, their others are other assignments."""
+    """Return the students' folders of this assignment, and notes on the others left out."""
     inside = {student: reader.contents(student) for student in students if student.is_folder}
     folders = [entry for entries in inside.values() for entry in entries if entry.is_folder]
     others = {e: e.origin for e in folders if words(e.name) != words(reader.assignment)}
@@ -36,7 +36,7 @@ def only_this_assignment(
 
 
 def timestamp_beside(notebook_path: str, files: dict[str, Entry]) -> Entry | None:
-    """The exchange writes it atop the assignment's folder; a deeper one is the student's."""
+    """Return the exchange's timestamp, atop the assignment's folder; a deeper one is not."""
     top = re.sub(r"/.*", "", dirname(notebook_path))
     return files.get(TIMESTAMP) or files.get(join(top, TIMESTAMP))
 

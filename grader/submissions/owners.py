@@ -10,7 +10,7 @@ from grader.submissions.works import Reader
 
 
 def is_class(folder: Entry, reader: Reader, is_alone: bool, depth: int = 0) -> bool:
-    """`is_alone`: no other work lies beside it, so it may be a mere wrapper."""
+    """Return whether a folder is a class. One that `is_alone` may be a mere wrapper."""
     if not folder.is_container or depth >= limits.MAX_FOLDER_DEPTH:
         return False
     inside = reader.contents(folder)
@@ -29,7 +29,7 @@ def is_class(folder: Entry, reader: Reader, is_alone: bool, depth: int = 0) -> b
 
 
 def students_among(paths: list[Entry], reader: Reader) -> set[Entry]:
-    """Of several folders and zips, those that are students, as in `repos/*`, and not classes."""
+    """Return those of several folders and zips that are students, as in `repos/*`."""
     people = {folder: people_in(folder, reader) for folder in paths}
     # A name that several folders hold is the notebook's, not a student's.
     uses = Counter(person for own in people.values() for person in own)
@@ -45,7 +45,7 @@ def students_among(paths: list[Entry], reader: Reader) -> set[Entry]:
 
 
 def labels(entries: list[Entry], reader: Reader) -> dict[Entry, DownloadName]:
-    """The entries that an LMS named. None, if only data files look so, as `run_1_500_a.csv`."""
+    """Return the entries that an LMS named; none if only data look so, as `run_1_500_a.csv`."""
     found = {
         e: label
         for e in entries
@@ -58,20 +58,20 @@ def labels(entries: list[Entry], reader: Reader) -> dict[Entry, DownloadName]:
 
 
 def people_in(folder: Entry, reader: Reader) -> set[str]:
-    """The owners, other than its own, that the names of the work in a folder suggest."""
+    """Return the owners, other than its own, that the names of the work in a folder suggest."""
     titles = (entry.title for entry in reader.contents(folder) if holds_work(entry, reader))
     return {names.person(title, f"{reader.assignment} {folder.title}") for title in titles} - {""}
 
 
 def wrapper_among(entries: list[Entry], reader: Reader) -> Entry | None:
-    """The folder or zip that holds all the work among some entries, if one does."""
+    """Return the folder or zip that holds all the work among some entries, if one does."""
     submitted = [entry for entry in entries if entry.name == nbgrader.SUBMITTED]
     work = submitted or [entry for entry in entries if holds_work(entry, reader)]
     return work[0] if len(work) == 1 and work[0].is_container else None
 
 
 def holds_work(entry: Entry, reader: Reader) -> bool:
-    """Whether it is, or holds, a notebook or a script with answers. Not so data and packages."""
+    """Return whether it is, or holds, a notebook or a script with answers."""
     level = reader.contents(entry) if entry.is_container else [entry]
     seen = 0
     while level := level[: limits.MAX_STUDENT_FILES - seen]:
@@ -86,7 +86,7 @@ def holds_work(entry: Entry, reader: Reader) -> bool:
 
 
 def is_our_output(folder: Entry, reader: Reader, depth: int = 0) -> bool:
-    """Whether it is the output folder of some run of the grader, or holds only such."""
+    """Return whether it is the output folder of some run of the grader, or holds only such."""
     if not folder.is_folder or depth > 2:
         return False
     inside = reader.contents(folder)
@@ -107,7 +107,7 @@ def _is_our_record(file: Entry, reader: Reader) -> bool:
 
 
 def _is_repository(folder: Entry, reader: Reader) -> bool:
-    """A repository of several students' work is a class all the same."""
+    """Return whether it is one student's repository. One of several students' is a class."""
     return _holds(folder, ".git", reader) and len(people_in(folder, reader)) < 3
 
 

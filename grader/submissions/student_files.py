@@ -79,7 +79,7 @@ def submission_of(
 
 
 def _unpack(entries: list[Entry], reader: Reader) -> _Contents:
-    """Every file by its path, the shallowest first, as far as the limits go."""
+    """Return every file by its path, the shallowest first, as far as the limits go."""
     contents = _Contents()
     queue = deque((entry.name, entry) for entry in entries)
     room, seen = limits.MAX_STUDENT_BYTES, 0
@@ -112,7 +112,7 @@ def _unpack(entries: list[Entry], reader: Reader) -> _Contents:
 
 
 def _cost(path: str, entry: Entry, room: int, reader: Reader) -> int:
-    """The bytes that looking into an entry takes, if it may be looked into."""
+    """Return the bytes that looking into an entry takes, if it may be looked into."""
     if entry.refusal and not reader.is_notebook(entry):
         raise Unreadable(entry.refusal)
     if entry.is_folder and path.count("/") >= limits.MAX_FOLDER_DEPTH:
@@ -193,7 +193,7 @@ def _why_chosen(chosen: str, rivals: list[str], has_most_answers: bool) -> Messa
 
 
 def _helpers(chosen: str, work: Work, files: dict[str, Entry], reader: Reader) -> dict[str, Entry]:
-    """What the code names, wherever it is, then the rest of the notebook's own folder."""
+    """Return what the code names, wherever it is, then the rest of the notebook's own folder."""
     folder = chosen.removesuffix(posixpath.basename(chosen))
     others = {path: entry for path, entry in files.items() if path != chosen}
     below = {e: path.removeprefix(folder) for path, e in others.items() if path.startswith(folder)}

@@ -60,7 +60,7 @@ class Entry:
 
 
 def entry_at(path: Path) -> Entry:
-    """A path that the user gave, so a link is followed wherever it leads."""
+    """Return the entry of a path that the user gave, following a link wherever it leads."""
     try:
         status = path.stat()
     except OSError as error:
@@ -80,7 +80,7 @@ class Tree:
             archive.close()
 
     def children(self, entry: Entry) -> list[Entry]:
-        """What a folder or a zip holds, by name."""
+        """Return what a folder or a zip holds, by name."""
         if entry.refusal:
             raise Unreadable(entry.refusal)
         if entry.listing is None:
@@ -93,7 +93,7 @@ class Tree:
         return sorted(entry.listing, key=lambda child: child.name)
 
     def read(self, entry: Entry, size: int | None = None) -> bytes:
-        """A file's content, or its first `size` bytes."""
+        """Return a file's content, or its first `size` bytes."""
         if size is None and entry.size > limits.MAX_FILE_BYTES:
             raise too_large(entry.size, limits.MAX_FILE_BYTES)
         # Never unbounded: an archive may understate what a member expands to.

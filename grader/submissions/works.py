@@ -41,7 +41,7 @@ class Work:
 
     @cached_property
     def computes_answers(self) -> bool:
-        """A module may define a function that is an answer, or use an answer's name inside one."""
+        """Whether it works an answer out, and does not only define or use one in a function."""
         return any(code.answers_assigned(code.outside_functions(self.code), self.answers).values())
 
     @cached_property
@@ -91,7 +91,7 @@ class Reader:
         return self.work(script).answers if script.size <= MAX_CODE_BYTES else set()
 
     def everything(self, entry: Entry) -> list[Entry]:
-        """What a folder or zip holds. Nothing, if it cannot be opened."""
+        """Return what a folder or zip holds. Nothing, if it cannot be opened."""
         try:
             return self.tree.children(entry)
         except Unreadable:

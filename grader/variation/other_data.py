@@ -49,7 +49,7 @@ def on_other_data(assignment: Assignment, generator: str, rng: np.random.Generat
 
 
 def for_student(assignment: Assignment, id: str, secret: Secret) -> Assignment:
-    """Nothing of it is kept here, so that memory does not grow with the class."""
+    """Return the assignment on a student's own data. It is not kept, so memory stays flat."""
     own = on_other_data(assignment, STUDENT_DATA, secret.rng(f"student {caseless(id.strip())}"))
     stamp = f"<!-- own data: {stamp_of(own)} -->"
     sheets = {}
@@ -64,6 +64,6 @@ def stamp_of(assignment: Assignment) -> str:
 
 
 def stamp_in(notebook: Notebook | None) -> str | None:
-    """Of the data that its starter came with. Students can edit it, so it only ever warns."""
+    """Return the stamp of the starter's data. Students can edit it, so it only ever warns."""
     cells = notebook.cells if notebook else ()
     return next((found[1] for cell in cells if (found := _STAMP.search(cell.source))), None)

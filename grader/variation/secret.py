@@ -23,7 +23,7 @@ class Secret:
     text: str = field(repr=False)
 
     def rng(self, purpose: str) -> np.random.Generator:
-        """A stream that tells nothing of the secret, or of any other purpose's stream."""
+        """Return a stream that tells nothing of the secret, or of any other purpose's stream."""
         seed = hmac.digest(self.text.encode(), purpose.encode(), "sha256")
         return np.random.default_rng(int.from_bytes(seed))
 

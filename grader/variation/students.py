@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def handout_ids(roster: Roster) -> dict[str, str]:
-    """The id from which each student's data are derived, and their name."""
+    """Return the id from which each student's data are derived, and their name."""
     firsts: dict[str, Student] = {}
     for student in roster.students:
         first = firsts.setdefault(caseless(_id(student)), student)
@@ -35,7 +35,7 @@ def handout_ids(roster: Roster) -> dict[str, str]:
 
 
 def identities(submissions: Iterable[Submission], roster: Roster | None) -> dict[str, str]:
-    """The handout id behind each submission's id, where it is certain."""
+    """Return the handout id behind each submission's id, where it is certain."""
     if roster is None:
         # An LMS makes its ids up at the download, so no data can have been handed out under them.
         return {s.id: s.id for s in submissions if s.lms_id is None}
@@ -43,7 +43,7 @@ def identities(submissions: Iterable[Submission], roster: Roster | None) -> dict
 
 
 def _id(student: Student) -> str:
-    """What is likeliest to be the same in another export of the class list."""
+    """Return what is likeliest to be the same in another export of the class list."""
     return next(filter(None, [student.email, *student.ids, student.name, student.lms_id]))
 
 
@@ -54,7 +54,7 @@ def check_class(
     students: Mapping[str, str],
     exposed: Iterable[Path],
 ) -> list[Message]:
-    """Refuse a class that would be graded on the wrong data, and name the odd ones in another.
+    """Refuse a class that would be graded on the wrong data, or return notes on odd ones.
 
     `exposed` are the folders whose files reach pages or kernels.
     """

@@ -15,7 +15,7 @@ _FEWEST_VALUES = 3
 
 
 def with_copies_replaced(files: Mapping[str, bytes], old: Data, new: Data) -> dict[str, bytes]:
-    """A job's files with the new data, also where the old stood under another name."""
+    """Return a job's files with the new data, also where the old stood under another name."""
     copies = {tuple(old.files[name].split()): new.files[name] for name in old.files}
     return {name: copies.get(tuple(content.split()), content) for name, content in files.items()}
 
@@ -42,7 +42,7 @@ def _columns(value: object) -> Iterator[tuple[str, list[float]]]:
 
 
 def _swapped(code: str, old: Sequence[float], new: Sequence[float]) -> str:
-    """Each unbroken run of the old values, in any order, becomes the new ones."""
+    """Return the code with each unbroken run of the old values, in any order, made new."""
     found, count, wanted = list(_NUMBER.finditer(code)), len(old), sorted(old)
     if count < _FEWEST_VALUES or sorted(new) == wanted:
         return code
@@ -62,6 +62,6 @@ def _swapped(code: str, old: Sequence[float], new: Sequence[float]) -> str:
 
 
 def _joined(values: Sequence[float], gaps: list[str]) -> str:
-    """With the student's own commas, brackets and line breaks between them."""
+    """Return the values with the student's own commas, brackets and line breaks between."""
     gaps = (gaps[:1] * len(values) + gaps)[len(gaps) + 1 :]
     return "".join(f"{value!r}{gap}" for value, gap in zip(values, [*gaps, ""], strict=True))

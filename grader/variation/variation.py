@@ -28,7 +28,7 @@ class Variation:
         return cls(secret, hidden)
 
     def set_for(self, assignment: Assignment, student: str | None) -> Assignment | None:
-        """What this student was set; None if that depends on who they are, and we do not know."""
+        """Return what this student was set; None if that depends on an id that we lack."""
         if self.secret is None:
             return assignment
         return for_student(assignment, student, self.secret) if student else None

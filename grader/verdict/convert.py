@@ -29,7 +29,7 @@ _INDEX = re.compile(
 
 
 def as_target(obj: Any, names: Sequence[str] | None = None) -> TargetTable:
-    """From a SciPy distribution, reference draws or a target from `reference`.
+    """Return the table of a SciPy distribution, reference draws or a target from `reference`.
 
     `names` picks and orders the parameters by label, or else names them by position.
     """
@@ -51,7 +51,7 @@ def as_target(obj: Any, names: Sequence[str] | None = None) -> TargetTable:
 
 
 def weighted_target(values: ArrayLike, weights: ArrayLike, names: Sequence[str]) -> TargetTable:
-    """From independent draws of one parameter, with importance weights."""
+    """Return the table of independent draws of one parameter, with importance weights."""
     w = np.asarray(weights, dtype=float)
     margin = tabulate.from_draws(np.asarray(values, dtype=float).ravel()[w > 0], w[w > 0])
     return TargetTable(tuple(names), (replace(margin, ess=float(w.sum() ** 2 / (w @ w))),))
@@ -117,7 +117,7 @@ def _reference_ess(chains: Sequence[Floats], column: int, target: TargetTable) -
 
 
 def _own_names(value: Value) -> tuple[tuple[str, ...], bool]:
-    """The parameters that reference draws hold, and whether they are named there."""
+    """Return the parameters that reference draws hold, and whether they are named there."""
     match value:
         case Array(values, given) if given:
             kept = tuple(label for label in given if not _INDEX.fullmatch(label))

@@ -43,7 +43,7 @@ def not_finite(chains: Sequence[Floats], target: TargetTable) -> Defect | None:
 def find(
     chains: Sequence[Floats], measures: Measures, target: TargetTable, independent: bool
 ) -> Defect | None:
-    """Of finite draws."""
+    """Return the first defect of finite draws, if they have one."""
     return (
         _stuck(chains, measures, target, independent)
         or _outside_support(chains, measures, target, independent)
@@ -114,7 +114,7 @@ def _outside_support(
 
 
 def _astray(measures: Measures, target: TargetTable) -> Defect | None:
-    """A chain that drifts far from the target has too small an effective size for any test."""
+    """Return the defect of a chain that drifts far off, whose ESS is too small for any test."""
     for i, (name, column) in enumerate(zip(target.names, measures.columns, strict=True)):
         tally = column.tally
         if column.ess > 100 or tally.size < _LONG_ENOUGH:
@@ -136,7 +136,7 @@ def _has_few_values(column: Column) -> bool:
 
 
 def _frozen_draws(chains: Sequence[Floats], parameter: int, column: Column) -> int:
-    """Draws in final runs far longer than the others, if they are a good part of the whole."""
+    """Return how many draws lie in final runs far longer than the others, if many do."""
     runs = 1 + column.tally.moves
     least = max(100, 100 * column.tally.size / runs)
     frozen = 0

@@ -48,7 +48,7 @@ class _Map:
 def joint_features(
     draws: Floats, target: TargetTable, grids: tuple[tuple[float, float], ...]
 ) -> Joint:
-    """`grids` has each parameter's rounding: the spacing, or 0, and one point of the grid."""
+    """Return the joint features. `grids` has each parameter's rounding: a step and a point."""
     to_residuals, expected, reference = _calibration(target, grids)
     scores = _scores(draws.T, to_residuals.scoring)
     raw = _averages(to_residuals.residuals(scores))
@@ -94,7 +94,7 @@ def _score_knots(margin: Margin) -> tuple[Floats, Floats]:
 
 
 def _scores(rows: Floats, knots: list[tuple[Floats, Floats]]) -> Floats:
-    """Piecewise linear maps that carry on straight, well past the last knots."""
+    """Return the rows under piecewise linear maps that go on straight past the last knots."""
     scores = np.empty(rows.shape)
     for i, (x, z) in enumerate(knots):
         x, z = (np.r_[v[0] - 8 * (v[1] - v[0]), v, v[-1] + 8 * (v[-1] - v[-2])] for v in (x, z))
@@ -103,7 +103,7 @@ def _scores(rows: Floats, knots: list[tuple[Floats, Floats]]) -> Floats:
 
 
 def _averages(residuals: Floats) -> Averages:
-    """Of each later residual's polynomials, then of w·w', (w² − 1)·w' and (w² − 1)(w'² − 1)."""
+    """Return those of each later residual's polynomials, w·w', (w² − 1)·w', (w² − 1)(w'² − 1)."""
     count, size = residuals.shape
     own = [average(polynomials(row)) for row in residuals]
     slowest = np.array([averages.ess[:2].min() for averages in own])
@@ -130,7 +130,7 @@ def _averages(residuals: Floats) -> Averages:
 
 
 def _pairs(count: int) -> tuple[tuple[NDArray[np.intp], ...], tuple[NDArray[np.intp], ...]]:
-    """The unordered pairs, and the ordered ones."""
+    """Return the unordered pairs, and the ordered ones."""
     return np.triu_indices(count, 1), np.nonzero(1 - np.eye(count))
 
 

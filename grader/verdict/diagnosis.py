@@ -35,7 +35,7 @@ class Diagnosis:
 def diagnose(
     comparison: Comparison, settled: Comparison | None, mistakes: MistakenTargets
 ) -> Diagnosis:
-    """`settled` is the trial without the chains' opening transient, if they have one."""
+    """Return what went wrong. `settled` is the comparison without any opening transient."""
     if comparison.defect and comparison.defect.mistake == "stuck":
         return Diagnosis(comparison.defect.mistake, (comparison.defect.note,))
     if settled and (
@@ -68,7 +68,7 @@ def _cause(comparison: Comparison, mistakes: MistakenTargets) -> str | None:
 
 
 def transient(comparison: Comparison) -> int:
-    """How many draws to drop so that no chain starts far outside where it later stays."""
+    """Return how many draws to drop so that no chain starts far outside where it later stays."""
     needed = 0
     later = np.concatenate([chain[len(chain) // 2 :] for chain in comparison.chains])
     if len(later) < 50:
@@ -96,7 +96,7 @@ def _best_listed(comparison: Comparison, mistakes: MistakenTargets) -> str | Non
 
 
 def _repairs(comparison: Comparison) -> Iterator[tuple[str, Callable[[Floats], Floats]]]:
-    """Changes of scale or of column order that bring the draws' quartiles near the target's."""
+    """Yield each change of scale or column order that brings the quartiles near the target's."""
     levels = [0.25, 0.5, 0.75]
     tallies = [column.tally for column in comparison.measures.columns]
     quartiles = [tally.values[tally.positions(levels)] for tally in tallies]
@@ -142,7 +142,7 @@ def _symptom(comparison: Comparison) -> tuple[str | None, tuple[Message, ...]]:
 
 
 def _disagreement(comparison: Comparison) -> tuple[Message, ...]:
-    """A note if the chains differ far more than their own wandering explains."""
+    """Return a note if the chains differ far more than their own wandering explains."""
     lengths = np.array([len(chain) for chain in comparison.chains])
     if len(lengths) < 2 or lengths.min() < 50:
         return ()
@@ -163,7 +163,7 @@ def _disagreement(comparison: Comparison) -> tuple[Message, ...]:
 def _location_and_spread(
     evidence: ParameterEvidence, tally: Tally, margin: Margin
 ) -> tuple[str | None, tuple[Message, ...]]:
-    """Named where moving and stretching the draws takes away most of their distance."""
+    """Return the symptom and notes, where moving and stretching removes most of the distance."""
     name = evidence.name
     if len(margin.knots) < 6 or evidence.spread == 0:
         return None, ()
@@ -193,7 +193,7 @@ def _location_and_spread(
 
 
 def _misses_a_mode(tally: Tally, margin: Margin) -> bool:
-    """The draws all but avoid one of the parts into which deep valleys cut the target."""
+    """Return whether the draws all but avoid a part that deep valleys cut from the target."""
     if margin.discrete:
         return False
     levels = np.linspace(0.01, 0.99, 50)

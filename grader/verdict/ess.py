@@ -25,7 +25,7 @@ def block_length(size: int) -> int:
 
 
 def average(features: Floats) -> Averages:
-    """`features` is (feature, draw)."""
+    """Return the mean, variance and effective size of each row of (feature, draw)."""
     count, size = features.shape
     length = block_length(size)
     blocks = features[:, : size - size % length].reshape(count, -1, length).mean(axis=2)
@@ -35,7 +35,7 @@ def average(features: Floats) -> Averages:
 
 
 def effective_sizes(blocks: Floats, variance: Floats, size: int) -> Floats:
-    """Geyer's initial monotone sequence estimate, from each row's block means. At most `size`."""
+    """Return Geyer's initial monotone sequence estimate for each row of block means."""
     count = blocks.shape[1]
     if count < 4:
         return np.full(len(blocks), float(size))
@@ -56,7 +56,7 @@ def autocovariance(rows: Floats) -> Floats:
 
 
 def lag_one(x: Floats) -> float:
-    """The correlation of successive values; 1 if they never change."""
+    """Return the correlation of successive values; 1 if they never change."""
     centred = x - x.mean()
     total = centred @ centred
     return float(centred[1:] @ centred[:-1] / total) if total > 0 else 1.0

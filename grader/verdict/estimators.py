@@ -16,7 +16,7 @@ _HISTOGRAMS = (10, 15, 20, 25, 30, 40, 50, 60, 75, 80, 100, 150, 200)
 
 
 def levels(statistic: Statistic) -> Floats:
-    """The probabilities at which a median's or a central interval's quantiles stand."""
+    """Return the probabilities at which a median's or a central interval's quantiles stand."""
     if statistic.kind == "median":
         return np.array([0.5])
     return np.array([(1 - statistic.level) / 2, (1 + statistic.level) / 2])
@@ -36,7 +36,7 @@ def exact(statistic: Statistic, margin: Margin) -> Floats:
 
 
 def estimate(statistic: Statistic, x: Floats, discrete: bool) -> Floats:
-    """From sorted draws."""
+    """Return the usual estimate of a summary from sorted draws."""
     match statistic.kind:
         case "mean":
             return np.array([x.mean()])
@@ -50,7 +50,7 @@ def estimate(statistic: Statistic, x: Floats, discrete: bool) -> Floats:
 
 
 def is_estimate(given: Floats, slack: Floats, statistic: Statistic, x: Floats) -> bool:
-    """Whether some usual convention gives `given`, to within `slack`, from sorted draws."""
+    """Return whether some usual convention gives `given`, to within `slack`, from sorted draws."""
     size = len(x)
     match statistic.kind:
         case "median" | "interval":
@@ -67,7 +67,7 @@ def is_estimate(given: Floats, slack: Floats, statistic: Statistic, x: Floats) -
 
 
 def may_be_estimate(given: Floats, slack: Floats, statistic: Statistic, x: Floats) -> bool:
-    """A count that rules out most unsorted draws at less cost than sorting them."""
+    """Return False for most unsorted draws that cannot give `given`, without sorting them."""
     if statistic.kind in ("mean", "probability"):
         return is_estimate(given, slack, statistic, x)
     least = np.array([np.count_nonzero(x < end) for end in given - slack])
@@ -79,7 +79,7 @@ def may_be_estimate(given: Floats, slack: Floats, statistic: Statistic, x: Float
 
 
 def usual_subsets(verdict: Verdict, parameter: int) -> Iterator[Floats]:
-    """The draws that were judged, and those that were handed in. Each is sorted."""
+    """Yield the draws that were judged, and those that were handed in. Each is sorted."""
     chains = [chain[:, parameter] for chain in verdict.given]
     yield np.sort(np.concatenate([chain[verdict.burn_in :] for chain in chains]))
     if verdict.burn_in:
@@ -87,7 +87,7 @@ def usual_subsets(verdict: Verdict, parameter: int) -> Iterator[Floats]:
 
 
 def other_subsets(verdict: Verdict, parameter: int) -> Iterator[Floats]:
-    """What a student may have summarised instead: less of the start, thinned, or one chain."""
+    """Yield what else a student may have summarised: less of the start, thinned, one chain."""
     chains = [chain[:, parameter] for chain in verdict.given]
     longest = max(map(len, chains))
     starts = {0, verdict.burn_in, 2 * verdict.burn_in, *_BURN_INS}
@@ -109,7 +109,7 @@ def commonest(x: Floats) -> float:
 
 
 def _quantiles(x: Floats, q: float) -> Floats:
-    """By Hyndman and Fan's nine definitions, and by indexing with an error of one either way."""
+    """Return a quantile by Hyndman and Fan's nine definitions, and by indexing off by one."""
     offsets = [0, 0.5, q, 1 - q, (q + 1) / 3, q / 4 + 3 / 8]
     whole = np.floor(q * len(x)) + np.arange(-2, 2.5, 0.5)
     at = np.concatenate([q * len(x) - 1 + np.array(offsets), whole]).clip(0, len(x) - 1)
@@ -132,7 +132,7 @@ def _is_shortest(given: Floats, slack: Floats, x: Floats, span: int) -> bool:
 
 
 def _modes(x: Floats, slack: float) -> Iterator[tuple[float, float]]:
-    """The modes that kernels and histograms give, each with the error of its own grid."""
+    """Yield the modes that kernels and histograms give, each with the error of its own grid."""
     span = x[-1] - x[0]
     for factor in (0.9, 1.06, 1.4):
         yield _kernel_mode(x, factor), span / 150
@@ -151,7 +151,7 @@ def _modes(x: Floats, slack: float) -> Iterator[tuple[float, float]]:
 
 
 def _kernel_mode(x: Floats, factor: float) -> float:
-    """With Silverman's bandwidth at `factor` 0.9."""
+    """Return the peak of a kernel estimate, whose bandwidth is Silverman's at `factor` 0.9."""
     low, first, third, high = x[(np.array([0.001, 0.25, 0.75, 0.999]) * len(x)).astype(int)]
     spread = min(x.std(), (third - first) / 1.34)
     if spread <= 0:

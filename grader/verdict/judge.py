@@ -30,7 +30,7 @@ def judge_draws(
     mistakes: Mapping[str, Callable[[], TargetTable]] | None = None,
     prior: Callable[[], TargetTable] | None = None,
 ) -> Verdict:
-    """Judge (draws, parameters) chains, each in sampling order unless `independent`.
+    """Return the verdict on (draws, parameters) chains, in sampling order unless `independent`.
 
     `markov` says that a Markov chain was asked for. `mistakes` and `prior` are called only for
     draws that do not pass. A `likelihood_free` chain rejects most proposals whatever its step.
@@ -69,7 +69,7 @@ def judge_draws(
 def _after_burn_in(
     chains: tuple[Floats, ...], target: TargetTable, burn_in: int, independent: bool
 ) -> Comparison:
-    """The student may have dropped the burn-in already, and must lose nothing by it."""
+    """Return the comparison after the burn-in. A student who dropped it already loses nothing."""
     longest = max(map(len, chains))
     if not burn_in or longest < burn_in + 20:
         return compare_with(chains, target, independent=independent)
@@ -88,7 +88,7 @@ def _after_transient(comparison: Comparison) -> Comparison | None:
 
 
 def _stands_for(settled: Comparison, comparison: Comparison) -> bool:
-    """A brief transient should not cost a pass, nor should a long one hide a clear error."""
+    """Return whether to judge without the transient: it is brief, or it hides a clear error."""
     if settled.passes:
         return settled.size >= (1 - _HARMLESS_START) * comparison.size
     return any(parameter.p_value < 1e-6 for parameter in settled.ruling.parameters)

@@ -34,7 +34,7 @@ def untangle(chains: Sequence[Floats]) -> Layout:
 
 
 def _period(chain: Floats) -> int:
-    """The length of the piece of which the chain is two or more copies, or else its own."""
+    """Return the length of the piece of which the chain is two or more copies, or else its own."""
     x, half = chain[:, 0], len(chain) // 2
     if half < _SHORTEST_PERIOD:
         return len(chain)
@@ -51,7 +51,7 @@ def _period(chain: Floats) -> int:
 
 
 def _walkers(chain: Floats) -> int:
-    """Among W interleaved walkers a draw resembles the one W back, and not those between."""
+    """Return the number W of interleaved walkers, or 0: a draw resembles the one W back."""
     window = chain[-_WINDOW:]
     if len(window) < 40:
         return 0
@@ -59,7 +59,7 @@ def _walkers(chain: Floats) -> int:
 
 
 def _lag_of_repeats(x: Floats) -> int:
-    """A rejected move shows the lag even where the walkers mix too well to be correlated."""
+    """Return the lag at which rejected moves repeat, or 0. It shows in uncorrelated walkers."""
     order = np.argsort(x, kind="stable")
     lags = np.diff(order)[np.diff(x[order]) == 0]
     if len(lags) < 8:

@@ -42,7 +42,7 @@ class Measures:
 def measure(
     chains: Sequence[Floats], target: TargetTable, *, independent: bool = False
 ) -> Measures:
-    """`chains` are finite, and hold at least one draw. They are laid end to end."""
+    """Return the measures of finite chains, laid end to end. There must be one draw at least."""
     draws = np.concatenate(chains)
     size, count = draws.shape
     tallies = [tally(x, margin) for x, margin in zip(draws.T, target.margins, strict=True)]
@@ -89,7 +89,7 @@ def _column(tally: Tally, margin: Margin) -> Column:
 
 
 def _unseen(tally: Tally, margin: Margin) -> float:
-    """A random walk takes a time to cross its target that grows with the target's variance.
+    """Return by how much a chain that has not found a long tail may overstate its ESS.
 
     One that has yet to find a long tail measures its time on the part that it knows.
     """

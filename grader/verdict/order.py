@@ -39,13 +39,13 @@ def is_sorted(tally: Tally) -> bool:
 
 
 def has_runs(tally: Tally) -> bool:
-    """Whether equal draws stand together, as rejected moves leave them."""
+    """Return whether equal draws stand together, as rejected moves leave them."""
     repeats, together = tally.size - len(tally.values), tally.size - 1 - tally.moves
     return not tally.tied and together >= max(3, repeats / 2)
 
 
 def distinct_draws(tally: Tally) -> float:
-    """n²/Σm², where m counts each value's repeats: what the draws are worth at the very most."""
+    """Return n²/Σm², where m counts each value's repeats: the most that the draws are worth."""
     if tally.tied or len(tally.values) == tally.size:
         return float(tally.size)
     squares = np.where(tally.telling, tally.counts**2.0, tally.counts)
@@ -53,7 +53,7 @@ def distinct_draws(tally: Tally) -> float:
 
 
 def caps_in_sequence(tally: Tally) -> EssCaps:
-    """For draws whose autocorrelation shows."""
+    """Return the caps on the effective size of draws whose autocorrelation shows."""
     copies = 1.0
     if not tally.tied and tally.moves > 1.2 * len(tally.values):
         starts = tally.index[np.flatnonzero(np.diff(tally.index, prepend=-1))]
@@ -63,7 +63,7 @@ def caps_in_sequence(tally: Tally) -> EssCaps:
 
 
 def caps_as_independent(tally: Tally) -> EssCaps:
-    """For draws that are meant to be independent. They may still be resampled, or a chain."""
+    """Return the caps for draws meant to be independent, which may be resampled or a chain."""
     worth = min(distinct_draws(tally), tally.size / _copies(tally))
     if _repeat_share(tally):
         return EssCaps("shuffled", worth / 2, min(max(worth / 16, UNKNOWN_ESS), _LEAST_UNEVEN_ESS))
@@ -71,7 +71,7 @@ def caps_as_independent(tally: Tally) -> EssCaps:
 
 
 def caps_without_sequence(tally: Tally, parameters: int, target_ess: float) -> EssCaps:
-    """For draws that show no autocorrelation: independent ones, or a shuffled chain."""
+    """Return the caps for draws without autocorrelation: independent, or a shuffled chain."""
     repeats, copies = _repeat_share(tally), _copies(tally)
     if repeats or copies > 1:
         worth = min(distinct_draws(tally) / 2, tally.size / copies)
@@ -92,13 +92,13 @@ def caps_without_sequence(tally: Tally, parameters: int, target_ess: float) -> E
 
 
 def _copies(tally: Tally) -> int:
-    """The factor that all the counts share, unless they might share it by chance."""
+    """Return the factor that all the counts share, unless they might share it by chance."""
     factor = int(np.gcd.reduce(tally.counts[:1000]))
     return factor if (len(tally.counts) - 1) * np.log10(factor) > 5 else 1
 
 
 def _repeat_share(tally: Tally) -> float:
-    """The share of draws that repeat another, beyond what a finite number of digits explains."""
+    """Return the share of draws that repeat another, beyond what finite digits explain."""
     if tally.tied or tally.size < 20 or len(tally.values) > tally.size - 8:
         return 0.0
     counts = tally.counts[tally.telling]
@@ -111,7 +111,7 @@ def _repeat_share(tally: Tally) -> float:
 
 
 def _worth_by_unevenness(tally: Tally, target_ess: float) -> tuple[float, float]:
-    """The effective size that a histogram's scatter about a smooth curve implies, and its p-value.
+    """Return the ESS that a histogram's scatter about a smooth curve implies, and its p-value.
 
     A wrong location, spread or skew bends the curve. Only hidden autocorrelation, or an error
     with sharp edges, scatters the counts about it.

@@ -90,7 +90,7 @@ class Verdict:
         return max((parameter.distance for parameter in self.parameters), default=np.nan)
 
     def __bool__(self) -> bool:
-        """So that a bare `assert compare(...)` cannot pass by accident."""
+        """Return whether it passes, so that a bare `assert compare(...)` holds only if so."""
         return self.status == "pass"
 
     def __repr__(self) -> str:

@@ -65,7 +65,7 @@ class _Sizes:
         return np.minimum(ess / self.measures.caps.copies, self.measures.caps.to_pass)
 
     def freedom(self) -> float:
-        """Student's t allows for the error in the effective size itself."""
+        """Return the degrees of freedom by which Student's t allows for the error in the ESS."""
         least = min(column.ess for column in self.measures.columns) / self.measures.caps.copies
         if not self.measures.in_sequence:
             return max(1.0, min(least, self.measures.caps.to_fail) / 3)
@@ -166,12 +166,12 @@ def _errors(averages: Averages, ess: Floats) -> Floats:
 
 
 def _excess(averages: Averages, sizes: _Sizes) -> Floats:
-    """How many standard errors each feature lies beyond a harmless error."""
+    """Return how many standard errors each feature lies beyond a harmless error."""
     return (np.abs(averages.mean) - HARMLESS_MEAN) / _errors(averages, sizes.to_fail(averages.ess))
 
 
 def _is_plausible(averages: Averages, sizes: _Sizes, doubt: float) -> bool:
-    """Draws that were spared a fail by doubt of their effective size cannot pass on that size."""
+    """Return whether the features fit the ESS of a pass, though doubt of it spared a fail."""
     errors = _errors(averages, sizes.to_pass(averages.ess))
     allowed = 3.5 * errors if sizes.measures.caps.suspect else HARMLESS_MEAN + 4 * doubt * errors
     return bool(np.all(np.abs(averages.mean) <= allowed))

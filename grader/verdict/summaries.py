@@ -58,7 +58,7 @@ class GivenSummary:
 
     @cached_property
     def ess(self) -> float:
-        """Of this very summary, since a chain can be slower in a tail than in the bulk."""
+        """The effective size of this very summary: a chain can be slower in a tail."""
         if self.draws is None or self.own is None:
             return np.inf
         ess = self.draws.parameters[self.parameter].ess
@@ -79,7 +79,7 @@ class GivenSummary:
         return any(self._estimates(x) for x in self.subsets)
 
     def other_subset(self) -> int:
-        """The size of another subset of the draws of which this is the summary, or 0."""
+        """Return the size of another subset of the draws of which this is the summary, or 0."""
         if self.draws is None or self.statistic.kind == "mode":
             return 0
         subsets = estimators.other_subsets(self.draws, self.parameter)
@@ -113,7 +113,7 @@ def judge_summary(
     closed_form: bool = False,
     mistakes: MistakenSummaries | None = None,
 ) -> SummaryVerdict:
-    """`closed_form` lets the exact value pass without draws. `mistakes` are built lazily."""
+    """Return the verdict on a summary. With `closed_form` the exact value needs no draws."""
     given = np.sort(np.asarray(given, dtype=float).ravel())
     given = np.where(np.abs(given) > _ABSURD, np.inf, given)
     measured = draws if draws is not None and draws.parameters else None
@@ -143,7 +143,7 @@ def judge_summary(
 def _of_something_else(
     answer: GivenSummary, verdict: SummaryVerdict, mistakes: MistakenSummaries
 ) -> SummaryVerdict:
-    """For an answer that is neither exact nor the stated summary of the draws as handed in."""
+    """Return the verdict on what is neither exact nor the stated summary of all the draws."""
     confusions = (pair for pair in _confusions(answer) if pair[1].is_exact() or pair[1].is_own())
     confusion = next(confusions, None)
     # Rounded or whole numbers can fit both a confusion and a subset. If close, the subset wins.
@@ -164,7 +164,7 @@ def _of_something_else(
 
 
 def _evidence(answer: GivenSummary, draws: Verdict | None) -> SummaryVerdict:
-    """A fail, with the numbers that any verdict shows."""
+    """Return a fail, with the numbers that any verdict shows."""
     statistic, margin, given = answer.statistic, answer.margin, answer.given
     expected = estimators.exact(statistic, margin)
     error = tolerance.error(statistic, margin, answer.ess)
@@ -184,7 +184,7 @@ def _evidence(answer: GivenSummary, draws: Verdict | None) -> SummaryVerdict:
 
 
 def _of_draws(answer: GivenSummary, verdict: SummaryVerdict, ess: float) -> SummaryVerdict:
-    """The verdict on the stated summary of the student's draws, which is as good as they are."""
+    """Return the verdict on the stated summary of the draws, which is as good as they are."""
     draws = answer.draws
     if draws is None:
         return verdict
@@ -200,7 +200,7 @@ def _of_draws(answer: GivenSummary, verdict: SummaryVerdict, ess: float) -> Summ
 
 
 def _is_a_single_draw(answer: GivenSummary) -> bool:
-    """Counting continuous draws makes the first, the smallest or a repeated one the mode."""
+    """Return whether a mode is the first, least or commonest draw, as counting makes it."""
     margin = answer.margin
     if answer.statistic.kind != "mode" or answer.draws is None or margin.discrete:
         return False
@@ -213,7 +213,7 @@ def _is_a_single_draw(answer: GivenSummary) -> bool:
 
 
 def _confusions(answer: GivenSummary) -> Iterator[tuple[str, GivenSummary]]:
-    """Other questions to which this may be the answer."""
+    """Yield the other questions to which this may be the answer, each with its mistake."""
     statistic, margin = answer.statistic, answer.margin
     if 0 <= margin.knots[0] + 1e-9 <= margin.knots[-1] <= 1.01 or statistic.kind == "probability":
         yield "percent-for-fraction", replace(answer, given=answer.given / 100)
@@ -234,7 +234,7 @@ def _confusions(answer: GivenSummary) -> Iterator[tuple[str, GivenSummary]]:
 
 
 def _can_tell(answer: GivenSummary, other: Statistic) -> bool:
-    """Whether the two summaries differ by more than the draws' noise, as in a skewed posterior."""
+    """Return whether the two summaries differ by more than the draws' noise."""
     margin = answer.margin
     gap = np.abs(estimators.exact(other, margin) - estimators.exact(answer.statistic, margin))
     noise = tolerance.error(answer.statistic, margin, answer.ess)
@@ -262,7 +262,7 @@ def _listed(answer: GivenSummary, mistakes: MistakenSummaries) -> str | None:
 
 
 def _miscalculation(answer: GivenSummary) -> str | None:
-    """The calculation on the student's own draws that gives this answer, if one does."""
+    """Return the calculation on the student's own draws that gives this answer, if one does."""
     if not answer.subsets:
         return None
     kept, *with_burn_in = answer.subsets

@@ -21,7 +21,7 @@ _ATOM = 0.02
 
 
 def from_distribution(distribution: Any) -> Margin:
-    """From anything that behaves like a SciPy distribution, frozen or of the newer kind."""
+    """Return the table of anything that behaves like a SciPy distribution, of either kind."""
     newer = hasattr(distribution, "icdf")
     ppf = distribution.icdf if newer else distribution.ppf
     with np.errstate(all="ignore"):
@@ -97,7 +97,7 @@ def _is_discrete(distribution: Any) -> bool:
 
 
 def _values(distribution: Any, ppf: Callable[[float], Any]) -> tuple[Floats, Floats]:
-    """A discrete distribution's values and their probabilities."""
+    """Return a discrete distribution's values and their probabilities."""
     start = float(ppf(1e-12))
     family = getattr(distribution, "dist", distribution)
     if hasattr(family, "xk"):  # made from a list of values, which need not be whole
@@ -117,7 +117,7 @@ def _values(distribution: Any, ppf: Callable[[float], Any]) -> tuple[Floats, Flo
 
 
 def _knots(cdf: Callable[[Floats], Any], ppf: Callable[[Floats], Any]) -> tuple[Floats, Floats]:
-    """Start from a few quantiles, which may be slow to find, and halve where the CDF bends."""
+    """Return knots and their CDF, halving from a few slow quantiles wherever it bends."""
     x = np.asarray(ppf(ndtr(np.linspace(-_REACH, _REACH, 45))), dtype=float)
     x = np.unique(x[np.isfinite(x)])
     # A density may be so singular that an end value holds mass of its own in floating point.
@@ -149,7 +149,7 @@ def _split(
 
 
 def _halves(starts: Floats, ends: Floats) -> Floats:
-    """Midpoints: geometric ones where the ends differ by orders of magnitude."""
+    """Return the midpoints: geometric ones where the ends differ by orders of magnitude."""
     small, large = np.sort(np.abs([starts, ends]), axis=0)
     geometric = np.sign(starts + ends) * np.sqrt(np.maximum(small, 1e-300)) * np.sqrt(large)
     lopsided = (np.sign(starts) * np.sign(ends) >= 0) & (large > 100 * small)

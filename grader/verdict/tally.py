@@ -44,20 +44,20 @@ class Tally:
         return len(self.index)
 
     def distance(self) -> float:
-        """The Kolmogorov-Smirnov distance."""
+        """Return the Kolmogorov-Smirnov distance."""
         reached = np.cumsum(self.counts) / self.size
         before = reached - self.counts / self.size
         return float(max(np.abs(reached - self.high).max(), np.abs(before - self.low).max()))
 
     def histogram_distance(self) -> float:
-        """The χ² distance over twelve bins, which sees a local bump better than the CDF does."""
+        """Return the χ² distance over twelve bins, which sees a bump better than KS does."""
         cuts = np.unique(self.positions([i / 12 for i in range(1, 12)]))
         found = np.diff(np.cumsum(self.counts)[cuts] / self.size, prepend=0, append=1)
         expected = np.diff(self.high[cuts], prepend=0, append=1)
         return float(np.sum(2 * (found - expected) ** 2 / np.maximum(found + expected, 1e-9)))
 
     def positions(self, q: list[float]) -> NDArray[np.intp]:
-        """Where among the values the draws' quantiles lie."""
+        """Return where among the values the draws' quantiles lie."""
         return np.searchsorted(np.cumsum(self.counts), np.multiply(q, self.size))
 
     @cached_property
@@ -96,7 +96,7 @@ def tally(draws: Floats, margin: Margin) -> Tally:
 
 
 def half_widths(values: Floats) -> tuple[Floats, Floats, bool]:
-    """How far each sorted value's rounding cell reaches either way, and if they fill a grid.
+    """Return how far each sorted value's rounding cell reaches each way, and if on a grid.
 
     Equal gaps show decimals, significant digits and a grid approximation's points alike.
     """
@@ -128,7 +128,7 @@ _INTEGRAL = np.pad(np.cumsum(_TABLE, axis=1) / _BINS, ((0, 0), (1, 0)))
 
 
 def standard_features(low: Floats, high: Floats, margin: Margin) -> Floats:
-    """(3, cells): each feature's average over each cell, standardised under the target."""
+    """Return (3, cells): each feature's mean over each cell, standardised under the target."""
     features = _over_cells(low, high)
     if margin.discrete:
         everywhere = _over_cells(margin.cumulative - margin.heights, margin.cumulative)

@@ -37,33 +37,33 @@ class Margin:
     """The effective number of reference draws behind the table; infinite if it is exact."""
 
     def cdf(self, x: ArrayLike) -> Floats:
-        """P(X ≤ x)."""
+        """Return P(X ≤ x)."""
         x = np.asarray(x, dtype=float)
         if self.discrete:
             return self._steps(x + self._slack)
         return np.asarray(np.interp(x, self.knots, self.cumulative, left=0.0, right=1.0))
 
     def below(self, x: ArrayLike) -> Floats:
-        """P(X < x)."""
+        """Return P(X < x)."""
         x = np.asarray(x, dtype=float)
         return self._steps(x - self._slack) if self.discrete else self.cdf(np.nextafter(x, -np.inf))
 
     def ppf(self, q: ArrayLike) -> Floats:
-        """The smallest value at which the CDF reaches `q`."""
+        """Return the smallest value at which the CDF reaches `q`."""
         q = np.asarray(q, dtype=float)
         if self.discrete:
             return np.asarray(self.knots[np.searchsorted(self.cumulative[:-1], q - 1e-12)])
         return np.asarray(np.interp(q, self.cumulative, self.knots))
 
     def density(self, x: ArrayLike) -> Floats:
-        """The density at `x` or, if discrete, its probability."""
+        """Return the density at `x` or, if discrete, its probability."""
         if self.discrete:
             return self.cdf(x) - self.below(x)
         x = np.asarray(x, dtype=float)
         return np.asarray(np.interp(x, self.knots, self.heights, left=0.0, right=0.0))
 
     def hpd(self, level: float = 0.95) -> Floats:
-        """The ends of the shortest interval that holds `level` of the mass."""
+        """Return the ends of the shortest interval that holds `level` of the mass."""
         if self.discrete:
             tails = self.cumulative - self.heights
             starts = self.knots[tails <= 1 - level + 1e-12]
@@ -113,7 +113,7 @@ class TargetTable:
         return f"Target({', '.join(self.names)})"
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        """What `numpy.savez` can store without pickling."""
+        """Return what `numpy.savez` can store without pickling."""
         parts: dict[str, Any] = {
             "format": _FORMAT,
             "names": self.names,
@@ -143,7 +143,7 @@ class TargetTable:
 
 
 def ks_distance(a: TargetTable | Margin, b: TargetTable | Margin) -> float:
-    """The largest gap between two CDFs, over all parameters."""
+    """Return the largest gap between two CDFs, over all parameters."""
     firsts, seconds = (x.margins if isinstance(x, TargetTable) else (x,) for x in (a, b))
     gaps = []
     for first, second in zip(firsts, seconds, strict=True):

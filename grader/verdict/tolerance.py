@@ -12,7 +12,7 @@ _NUMERICAL = 0.005  # in standard deviations: what a grid or an optimiser leaves
 
 
 def unit(statistic: Statistic, margin: Margin) -> float:
-    """The scale against which a summary's errors are large or small."""
+    """Return the scale against which a summary's errors are large or small."""
     if statistic.kind == "probability":
         p = float(estimators.exact(statistic, margin)[0])
         return max(float(np.sqrt(p * (1 - p))), 0.02)
@@ -20,7 +20,7 @@ def unit(statistic: Statistic, margin: Margin) -> float:
 
 
 def rounding(given: Floats, statistic: Statistic, margin: Margin) -> Floats:
-    """Half a unit of the last digit. A number too round to be of use counts as having zeros."""
+    """Return half a unit of the last digit. A number too round to be of use has zeros added."""
     scale = unit(statistic, margin)
     limit = _COARSEST_ROUNDING * scale
     if statistic.kind == "probability" or (len(margin.knots) == 2 and statistic.kind == "mean"):
@@ -47,7 +47,7 @@ def is_exact(given: Floats, slack: Floats, statistic: Statistic, margin: Margin)
 
 
 def error(statistic: Statistic, margin: Margin, ess: float) -> Floats:
-    """The standard error of an estimate from `ess` effective draws of `margin`."""
+    """Return the standard error of an estimate from `ess` effective draws of `margin`."""
     match statistic.kind:
         case "mean":
             return np.array([margin.sd / np.sqrt(ess)])
@@ -67,7 +67,7 @@ def error(statistic: Statistic, margin: Margin, ess: float) -> Floats:
 def departure(
     given: Floats, slack: Floats, statistic: Statistic, margin: Margin, ess: float
 ) -> float:
-    """By how many standard errors `given` misses the summary of `margin`.
+    """Return by how many standard errors `given` misses the summary of `margin`.
 
     Quantiles are compared by the mass that they cut off, which suits skewed and discrete targets.
     """
@@ -98,6 +98,6 @@ def departure(
 
 
 def _mass_departure(wanted: Floats, least: Floats, most: Floats, ess: float) -> float:
-    """On the arcsine scale, where a proportion's error does not depend on its size."""
+    """Return the miss in standard errors, on the arcsine scale, where those are constant."""
     wanted, least, most = np.arcsin(np.sqrt(np.clip([wanted, least, most], 0, 1)))
     return float(2 * np.sqrt(ess) * np.maximum(least - wanted, wanted - most).max())

@@ -19,7 +19,7 @@ class StepAdvice:
 
 
 def acceptance_rate(comparison: Comparison) -> float | None:
-    """Unknown where nothing repeats, or where equal draws need not be rejections."""
+    """Return the share of steps that moved, or None where repeats cannot show rejections."""
     tallies = [column.tally for column in comparison.measures.columns if not column.tally.tied]
     if not tallies or not comparison.measures.in_sequence or comparison.size < 2:
         return None
@@ -28,7 +28,7 @@ def acceptance_rate(comparison: Comparison) -> float | None:
 
 
 def advise(comparison: Comparison) -> StepAdvice | None:
-    """Advice where both the acceptance rate and the moves' own size point the same way."""
+    """Return a better step, where the acceptance rate and the moves' size point one way."""
     rate = acceptance_rate(comparison)
     if not rate or comparison.size < 100:
         return None
@@ -45,7 +45,7 @@ def advise(comparison: Comparison) -> StepAdvice | None:
 
 
 def keeps_only_moves(comparison: Comparison) -> bool:
-    """Whether the draws pass as the accepted moves of a normal random walk on the target.
+    """Return whether the draws pass as the accepted moves of a normal random walk on the target.
 
     Those follow the target's density times the chance of leaving each point. The step is the one
     that gives moves of the size seen.
@@ -73,7 +73,7 @@ def keeps_only_moves(comparison: Comparison) -> bool:
 
 
 def _move_sizes(comparison: Comparison) -> list[float]:
-    """Each parameter's typical move, in the target's standard deviations."""
+    """Return each parameter's typical move, in the target's standard deviations."""
     steps = np.concatenate([np.diff(chain, axis=0) for chain in comparison.chains])
     moved = np.maximum(np.count_nonzero(steps, axis=0), 1)
     scales = [margin.scale or 1.0 for margin in comparison.target.margins]

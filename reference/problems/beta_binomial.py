@@ -12,7 +12,7 @@ class Beta(NamedTuple):
 
     @classmethod
     def from_moments(cls, mean: float, sd: float) -> Self:
-        """Solve mean = a / (a + b) and sd² = mean (1 − mean) / (a + b + 1)."""
+        """Return the Beta with mean = a / (a + b) and sd² = mean (1 − mean) / (a + b + 1)."""
         if not 0 < sd**2 < mean * (1 - mean):
             raise ValueError(f"No beta distribution has mean {mean} and sd {sd}.")
         total = mean * (1 - mean) / sd**2 - 1

@@ -22,7 +22,7 @@ class Game:
 
     @property
     def balls_left(self) -> int:
-        """Playing all of these, even once the game is decided, changes no result."""
+        """The most that can be played. Playing all, even once it is decided, changes no result."""
         return 2 * self.goal - 1 - self.alice - self.bob
 
     @property
@@ -35,13 +35,13 @@ class Game:
 
 
 def frequentist(game: Game) -> float:
-    """Bob's chance if p is exactly its maximum-likelihood estimate."""
+    """Return Bob's chance if p is exactly its maximum-likelihood estimate."""
     p, n = game.alice / (game.alice + game.bob), game.balls_left
     return sum(comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(game.alice_needs))
 
 
 def bayesian(game: Game) -> float:
-    """Bob's chance averaged over the posterior of p, which makes Alice's points beta-binomial."""
+    """Return Bob's chance averaged over the posterior of p: Alice's points are beta-binomial."""
     points = families.beta_binomial(game.balls_left, *game.posterior_shape)
     return float(points.cdf(game.alice_needs - 1))
 
@@ -55,7 +55,7 @@ def outcome(bobs_chance: float) -> Target:
 
 
 def simulate(game: Game, n: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """For `n` games that reach the score: p, and 1 where Bob goes on to win."""
+    """Return, for `n` games that reach the score, p and a 1 where Bob goes on to win."""
     p = rejection_abc(
         lambda size: rng.beta(*game.prior, size),
         lambda p: rng.binomial(game.alice + game.bob, p) == game.alice,

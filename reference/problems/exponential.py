@@ -42,13 +42,13 @@ def log_prior_gaussian(a: Floats, mean: float = 2.0, sd: float = 2.0) -> Floats:
 
 
 def rate_target(log_density: LogDensity, limit: float = MAX_RATE) -> Target:
-    """The distribution on (0, limit) with this log density."""
+    """Return the distribution on (0, limit) with this log density."""
     box, support = {"a": (0.0, min(limit, 1000.0))}, {"a": (0.0, limit)}
     return from_log_density(log_density, box, support=support, vectorised=True)
 
 
 def posterior_uniform(x: Floats, limit: float = MAX_RATE) -> Target:
-    """Gamma(n + 1, rate Σx), cut at the end of the prior."""
+    """Return Gamma(n + 1, rate Σx), cut at the end of the prior."""
     return rate_target(partial(log_likelihood, x), limit)
 
 
@@ -66,7 +66,7 @@ def sample_metropolis(x: Floats, log_prior: LogDensity, n: int, rng: np.random.G
 
 
 def simulate(a: Floats, size: int, rng: np.random.Generator) -> Floats:
-    """One data set for each rate. NumPy takes the scale, 1 / a."""
+    """Return one data set for each rate. NumPy takes the scale, 1 / a."""
     return rng.exponential(1 / a[:, None], (a.size, size))
 
 
@@ -82,14 +82,14 @@ def sample_abc(
 
 
 def summary_cdf(summary: str, size: int, value: Floats) -> Floats:
-    """The CDF of a summary of `size` values at rate 1. At rate a, the summary is divided by a."""
+    """Return the CDF of a summary of `size` values at rate 1. Rate a divides it by a."""
     if summary == "median":
         return _median_cdf(size, value)
     return special.gammainc(size, value * (size if summary == "mean" else 1))
 
 
 def _median_cdf(size: int, value: Floats) -> Floats:
-    """The k-th smallest value is -log(1 - Beta), and the gap to the next one is exponential."""
+    """Return the median's CDF. The k-th value is -log(1 - Beta), and its gap exponential."""
     k = (size + 1) // 2
     below = -np.expm1(-value)
     if size % 2:
@@ -103,7 +103,7 @@ def _median_cdf(size: int, value: Floats) -> Floats:
 
 
 def log_acceptance(x: Floats, summary: str, tolerance: float, a: Floats) -> Floats:
-    """The ABC likelihood: the log chance that data simulated at rate `a` are accepted."""
+    """Return the ABC likelihood: the log chance that data simulated at rate `a` are accepted."""
     observed = float(SUMMARIES[summary](x))
     tolerance = max(tolerance, 1e-6 * observed)  # any less changes nothing but the rounding error
     upper = summary_cdf(summary, x.size, a * (observed + tolerance))
@@ -126,7 +126,7 @@ class Abc:
         return rate_target(partial(log_acceptance, self.observed, summary, tolerance))
 
     def simulate(self, n: int, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
-        """Rates, their data sets, and weights that restore the prior.
+        """Return rates, their data sets, and weights that restore the prior.
 
         Most rates are drawn near the estimate, where a simulation stands a chance of acceptance.
         """

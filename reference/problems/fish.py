@@ -20,18 +20,18 @@ class Survey:
     recaptured: int = 3
 
     def likelihood(self, total: int) -> float:
-        """Hypergeometric, since no fish is caught twice in one catch."""
+        """Return the hypergeometric chance of the catch, in which no fish is caught twice."""
         unmarked, new = total - self.marked, self.caught - self.recaptured
         if unmarked < new:
             return 0.0
         return comb(self.marked, self.recaptured) * comb(unmarked, new) / comb(total, self.caught)
 
     def ratio_estimate(self) -> float:
-        """The total at which the lake has the same share of marked fish as the catch."""
+        """Return the total at which the lake has the same share of marked fish as the catch."""
         return self.marked * self.caught / self.recaptured
 
     def maximum_likelihood(self) -> int:
-        """The likelihood grows from one total to the next up to the ratio estimate."""
+        """Return the likeliest total. The likelihood grows up to the ratio estimate."""
         return self.marked * self.caught // self.recaptured
 
 
@@ -45,7 +45,7 @@ def posterior(survey: Survey, prior: range = PRIOR) -> Target:
 
 
 def sample_abc(survey: Survey, n: int, rng: np.random.Generator, prior: range = PRIOR) -> Floats:
-    """The count must match exactly, so this ABC is no approximation."""
+    """Return ABC draws. The count must match exactly, so they are no approximation."""
 
     def recaptured(totals: Floats) -> Floats:
         unmarked = totals.astype(int) - survey.marked

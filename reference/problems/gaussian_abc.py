@@ -32,7 +32,7 @@ def log_likelihood(x: Floats, mu: Floats, sigma: Floats) -> Floats:
 
 
 def log_acceptance(x: Floats, tolerance: Tolerance, mu: Floats, sigma: Floats) -> Floats:
-    """The ABC likelihood. A sample's mean is normal, its variance χ², and they are independent."""
+    """Return the ABC likelihood. A sample's mean is normal, and its variance an independent χ²."""
     (mean, sd), freedom = summaries(x), x.size - 1
 
     def mean_below(gap: float) -> Floats:
@@ -58,7 +58,7 @@ def exact_posterior(x: Floats) -> Target:
 
 
 def abc_posterior(x: Floats, tolerance: Tolerance = TOLERANCE) -> Target:
-    """What the chain follows: the exact posterior, blurred by the tolerances."""
+    """Return what the chain follows: the exact posterior, blurred by the tolerances."""
     return target(x, partial(log_acceptance, x, tolerance))
 
 

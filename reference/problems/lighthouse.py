@@ -16,7 +16,7 @@ PRIOR = {"alpha": (-50.0, 50.0), "beta": (0.0, 50.0)}
 
 
 def simulate(alpha: float, beta: float, n: int, rng: np.random.Generator) -> Floats:
-    """A uniform angle lands at a Cauchy position."""
+    """Return `n` flashes. A uniform angle lands at a Cauchy position."""
     return alpha + beta * np.tan(rng.uniform(-np.pi / 2, np.pi / 2, n))
 
 
@@ -32,7 +32,7 @@ def posterior(x: Floats, prior: Mapping[str, Range] = PRIOR) -> Target:
 def sample(
     x: Floats, n: int, rng: np.random.Generator, prior: Mapping[str, Range] = PRIOR
 ) -> Floats:
-    """Start from the quartiles, which lie at α ± β: Cauchy data have no mean to start from."""
+    """Return a chain that starts from the quartiles, α ± β: Cauchy data have no mean."""
     lower, median, upper = np.quantile(x, [0.25, 0.5, 0.75])
     beta = (upper - lower) / 2
     standard_error = beta * np.sqrt(2 / x.size)

@@ -22,18 +22,18 @@ PRIOR = Normal(mean=-1.0, sd=1.0)
 
 
 def joint(x: Floats, prior: Normal = PRIOR, sigma: float = 1.0) -> Normal:
-    """Precisions add, and weight the prior mean against the data."""
+    """Return the posterior. Precisions add, and weight the prior mean against the data."""
     precision = 1 / prior.sd**2 + x.size / sigma**2
     mean = (prior.mean / prior.sd**2 + float(x.sum()) / sigma**2) / precision
     return Normal(mean, precision**-0.5)
 
 
 def update(prior: Normal, value: float, sigma: float = 1.0) -> Normal:
-    """One value draws the mean towards itself, by the prior's share of the total variance."""
+    """Return the posterior after one value, which pulls by the prior's share of the variance."""
     gain = prior.sd**2 / (prior.sd**2 + sigma**2)
     return Normal(prior.mean + gain * (value - prior.mean), prior.sd * np.sqrt(1 - gain))
 
 
 def sequential(x: Floats, prior: Normal = PRIOR, sigma: float = 1.0) -> Normal:
-    """Each posterior is the next prior. The likelihood is a product, so this equals `joint`."""
+    """Return the posterior, taking each as the next prior. It equals `joint`."""
     return reduce(lambda belief, value: update(belief, value, sigma), x, prior)

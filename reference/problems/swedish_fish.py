@@ -32,7 +32,7 @@ def chance_above(pilot: Pilot, rival: float = 0.2) -> float:
 
 
 def predictive(pilot: Pilot, people: int = 100) -> Target:
-    """A binomial averaged over the posterior of the rate."""
+    """Return a binomial averaged over the posterior of the rate."""
     return Target.of(signups=families.beta_binomial(people, *pilot.rate))
 
 
@@ -45,5 +45,5 @@ def sample_abc(pilot: Pilot, n: int, rng: np.random.Generator) -> Floats:
 
 
 def sample_predictive(rates: Floats, rng: np.random.Generator, people: int = 100) -> Floats:
-    """One campaign for each draw of the rate, so that its uncertainty carries through."""
+    """Return one campaign for each draw of the rate, so that its uncertainty carries through."""
     return rng.binomial(people, rates).astype(float)

@@ -25,12 +25,12 @@ class Spectrum:
     counts: Floats
 
     def log_likelihood(self, alpha: ArrayLike, beta: ArrayLike) -> Floats:
-        """Poisson, without the log factorials of the counts, which are constant."""
+        """Return the Poisson log likelihood, without the constant log factorials."""
         expected = expected_counts(self.energy, alpha, beta)
         return np.asarray(np.sum(self.counts * np.log(expected) - expected, axis=-1))
 
     def least_squares(self, alpha: ArrayLike, beta: ArrayLike) -> Floats:
-        """A known mistake: it gives every count variance 1, where Poisson's equals the mean."""
+        """Return a mistaken log likelihood, which gives every count a variance of 1."""
         residuals = self.counts - expected_counts(self.energy, alpha, beta)
         return np.asarray(-0.5 * np.sum(residuals**2, axis=-1))
 
@@ -46,7 +46,7 @@ def least_squares_posterior(spectrum: Spectrum, prior: Mapping[str, Range] = PRI
 def sample(
     spectrum: Spectrum, n: int, rng: np.random.Generator, prior: Mapping[str, Range] = PRIOR
 ) -> Floats:
-    """α and β are correlated and differ in scale, so a pilot run shapes the proposal."""
+    """Return a chain whose proposal a pilot run shapes: α and β are correlated, and unlike."""
     log_posterior = within(prior, spectrum.log_likelihood)
     low, high = np.array(list(prior.values())).T
     pilot = metropolis(log_posterior, (low + high) / 2, (high - low) / 30, 4000, rng)

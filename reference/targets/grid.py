@@ -38,7 +38,7 @@ class Grid:
         self._reach = np.column_stack([kept.min(axis=0), kept.max(axis=0)])
 
     def masses(self, cells: Sequence[int]) -> Floats:
-        """The relative mass of each cell, by the midpoint rule."""
+        """Return the relative mass of each cell, by the midpoint rule."""
         return self._masses(*self._place(_midpoints(cells))).reshape(cells)
 
     def margin(self, masses: Floats, support: Range) -> Continuous:
@@ -53,7 +53,7 @@ class Grid:
         return self._place((corners + rng.random(corners.shape)) / masses.shape)[0]
 
     def _place(self, cube: Floats) -> tuple[Floats, Floats]:
-        """Points of the box for points of the cube, and each stretched axis's rate there."""
+        """Return points of the box for points of the cube, and each stretched axis's rate there."""
         z, lengths = np.zeros_like(cube), np.zeros_like(cube)
         # Cells narrow towards the ends of the first axis, where a density may have a pole.
         shares = np.column_stack([np.sin(np.pi / 2 * cube[:, 0]) ** 2, cube[:, 1:]])
@@ -86,7 +86,7 @@ def _midpoints(cells: Sequence[int]) -> Floats:
 
 
 def _subdivide(masses: Floats) -> Floats:
-    """Spread even cells over `CELLS` narrower ones, by polynomials through six neighbours."""
+    """Return even cells spread over `CELLS` narrower ones, by polynomials through six."""
     at = (np.arange(CELLS) + 0.5) * len(masses) / CELLS - 0.5
     first = np.clip(np.floor(at).astype(int) - 2, 0, len(masses) - 6)
     windows = np.lib.stride_tricks.sliding_window_view(masses, 6)

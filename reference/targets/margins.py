@@ -47,7 +47,7 @@ class Discrete(Tabulated):
         return self._cumulative[np.searchsorted(self.values, np.asarray(x), side="right")]
 
     def ppf(self, q: ArrayLike) -> Floats:
-        """The smallest value whose CDF reaches `q`."""
+        """Return the smallest value whose CDF reaches `q`."""
         index = np.searchsorted(self._cumulative[1:], np.asarray(q))
         return np.asarray(np.clip(self.values[index], *self.support()))
 
@@ -72,7 +72,7 @@ class Continuous(Tabulated):
         return cls(edges, np.maximum(np.diff(cdf(edges)), 0), support)
 
     def transformed(self, increasing: Callable[[Floats], Floats]) -> "Continuous":
-        """The distribution of an increasing function of the parameter, such as `np.exp`."""
+        """Return the distribution of an increasing function of the parameter, such as `np.exp`."""
         low, high = increasing(np.array(self._support))
         return Continuous(increasing(self._edges), self.probabilities, (low, high))
 

@@ -26,7 +26,7 @@ def from_log_density(
     support: Mapping[str, Range] | None = None,
     vectorised: bool = False,
 ) -> Target:
-    """Integrate an unnormalised log density over a box.
+    """Return the target of an unnormalised log density, integrated over a box.
 
     `log_density` takes one argument for each entry of `bounds`, in that order: numbers or, if
     `vectorised`, equally long arrays. The box may be far wider than the posterior. `support`
@@ -94,7 +94,7 @@ def _evaluate(log_density: Callable[..., ArrayLike], vectorised: bool, points: F
 
 
 def _integrate(grid: Grid, name: str, support: Range, dimension: int) -> tuple[Continuous, Floats]:
-    """Refine the grid until the margin stops changing."""
+    """Return a margin and its masses, from a grid that is refined until they stop changing."""
     cells = FIRST_CELLS[dimension]
     grid.trim(cells)
     grid.trim(cells)

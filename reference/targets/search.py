@@ -27,7 +27,7 @@ class Bulk:
 
 
 def find_bulk(log_density: LogDensity, box: Floats) -> Bulk:
-    """Close in on the mass by rounds of importance sampling, each around the best of the last.
+    """Return where the mass is, by rounds of importance sampling around the last one's best.
 
     It needs no derivative and no starting point. Like any search, it can miss one of several
     modes that are far narrower than the gaps between them.
@@ -61,7 +61,7 @@ def find_bulk(log_density: LogDensity, box: Floats) -> Bulk:
 
 
 def _fit_student(points: Floats, weights: Floats, previous: Floats) -> tuple[Floats, Floats]:
-    """Moments that discount far points, so that a heavy tail does not set the core's scale."""
+    """Return moments that discount far points, so that no heavy tail sets the core's scale."""
     discounted = weights
     for _ in range(4):
         centre = discounted @ points / discounted.sum()
@@ -74,7 +74,7 @@ def _fit_student(points: Floats, weights: Floats, previous: Floats) -> tuple[Flo
 
 
 def _capped(log_weights: Floats) -> tuple[Floats, bool]:
-    """Weights capped so that enough points count, and whether enough would have anyway."""
+    """Return weights capped so that enough points count, and whether enough would have anyway."""
     raw = np.exp(log_weights - log_weights.max())
     cap = np.sort(log_weights)[-ENOUGH_POINTS:][0]
     capped = np.exp(np.minimum(log_weights - cap, 0))

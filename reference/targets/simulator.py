@@ -26,7 +26,7 @@ def from_simulator(
     draws: int = 10_000,
     vectorised: bool = False,
 ) -> "pd.DataFrame":
-    """Reference draws from the ABC posterior, the same ones on every call.
+    """Return reference draws from the ABC posterior, the same ones on every call.
 
     `prior(n, rng)` gives n values of the parameter, or n rows of the parameters in `names`.
     `simulate(*parameters, rng)` gives one data set, and `summary(data set)` one number or several.

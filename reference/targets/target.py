@@ -21,7 +21,7 @@ class Target:
 
     @classmethod
     def of(cls, **marginals: Margin) -> Self:
-        """One parameter, or several independent ones."""
+        """Return the target of one parameter, or of several independent ones."""
 
         def sample(n: int, rng: np.random.Generator) -> Floats:
             return np.column_stack([margin.ppf(rng.random(n)) for margin in marginals.values()])
@@ -29,7 +29,7 @@ class Target:
         return cls(marginals, sample)
 
     def transformed(self, **increasing: Callable[[Floats], Floats]) -> Self:
-        """The distribution with an increasing function applied to each named parameter."""
+        """Return the distribution with an increasing function applied to each named parameter."""
         marginals = dict(self.marginals)
         for name, function in increasing.items():
             margin = marginals[name]

@@ -39,7 +39,7 @@ def libraries() -> list[Path]:
 
 
 def own_packages(readable: Iterable[Path]) -> list[Path]:
-    """This installation of the grader, and any other that another interpreter has there."""
+    """Return the folders of this installation of the grader, and of any other in `readable`."""
     folders = [Path(__file__).parents[3], *map(Path, installation.python_libraries())]
     for path in readable:
         if path.name.startswith("lib"):
@@ -48,7 +48,7 @@ def own_packages(readable: Iterable[Path]) -> list[Path]:
 
 
 def without(readable: Iterable[Path], hidden: Iterable[Path]) -> list[Path]:
-    """Paths that cover `readable` but not `hidden`, for Landlock can only allow whole trees.
+    """Return paths that cover `readable` but not `hidden`: Landlock allows only whole trees.
 
     Libraries inside a hidden folder, such as a course's own `.venv`, stay readable.
     """

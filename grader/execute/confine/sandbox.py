@@ -34,7 +34,7 @@ class Sandbox:
         self._filter = syscalls.build(self._version)
 
     def enter(self, folder: Folder, readable: list[str]) -> int | None:
-        """Returns a descriptor if another process must rule on signals (see `signals`)."""
+        """Confine this process. Return a descriptor if another must rule on its `signals`."""
         rules = [
             *self._rules,
             *_read_rules(paths.without(map(Path, readable), self._hidden) if readable else []),
@@ -60,7 +60,7 @@ def _read_rules(readable: list[Path]) -> list[tuple[str, AccessFS]]:
 
 
 def _limit_tasks() -> None:
-    """A backstop behind the grader's own count. It is per user, and root is exempt."""
+    """Set a backstop behind the grader's own count of processes. Root is exempt from it."""
     running = int(Path("/proc/loadavg").read_text(encoding="ascii").split()[3].split("/")[1])
     limit = running + _SPARE_TASKS
     with contextlib.suppress(ValueError):  # The limit in force is lower.

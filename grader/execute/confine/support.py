@@ -12,7 +12,7 @@ WAYS_FORWARD = (
 
 @cache
 def confinement_problem() -> str | None:
-    """Why submissions cannot be confined here, or None if they can."""
+    """Return why submissions cannot be confined here, or None if they can."""
     if sys.platform != "linux":
         return "Confinement needs Linux."
     if not landlock_version():
@@ -27,7 +27,7 @@ def confinement_problem() -> str | None:
 
 
 def landlock_version() -> int:
-    """The kernel's Landlock ABI, or 0."""
+    """Return the kernel's Landlock ABI, or 0."""
     import landlockpy
 
     try:

@@ -57,7 +57,7 @@ def build(landlock_version: int) -> Any:
 
 
 def listener(loaded_filter: Any) -> int:
-    """Where the calls that the filter holds are announced. The binding has no method for it."""
+    """Return the descriptor that announces held calls. The binding has no method for it."""
     return int(seccomp._libseccomp.seccomp_notify_fd(loaded_filter._filter))
 
 
@@ -74,7 +74,7 @@ def _always() -> Iterator[Rule]:
 
 
 def _sockets(landlock_version: int) -> Iterator[Rule]:
-    """Unix streams only, on which the kernel listens. A datagram can be sent anywhere."""
+    """Yield the rules that allow only Unix streams. A datagram could be sent anywhere."""
     for call in ("socket", "socketpair"):
         yield _REFUSE, call, seccomp.Arg(0, seccomp.NE, socket.AF_UNIX)
         for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
@@ -98,5 +98,5 @@ def _for_older_landlock(version: int) -> Iterator[Rule]:
 
 
 def _is(argument: int, value: int, mask: int = 0xFFFFFFFF) -> Any:
-    """Linux ignores the upper half of an `int` argument, so the filter must too."""
+    """Return a test of an `int` argument that ignores its upper half, as Linux does."""
     return seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value)

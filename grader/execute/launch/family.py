@@ -21,7 +21,7 @@ class Family:
     """
 
     def __init__(self, pid: int, folder: Path, earlier_pids: set[int]) -> None:
-        """`earlier_pids` are the processes from before the kernel."""
+        """Track a kernel's processes. `earlier_pids` are those from before it started."""
         self.kernel = psutil.Process(pid)
         self._folder = folder
         self._members = {pid: self.kernel}
@@ -50,7 +50,7 @@ class Family:
         )
 
     def each(self, measure: Callable[[psutil.Process], T]) -> Iterator[T]:
-        """The measure of each member that is still there."""
+        """Yield the measure of each member that is still there."""
         for member in list(self._members.values()):
             with contextlib.suppress(psutil.Error, OSError):
                 yield measure(member)
@@ -59,7 +59,7 @@ class Family:
         return _lives(self.kernel)
 
     def interrupt(self) -> None:
-        """Windows has no such signal, so there a stuck kernel is always replaced."""
+        """Interrupt the kernel. Windows has no such signal, so there it is always replaced."""
         if sys.platform != "win32":
             with contextlib.suppress(OSError):
                 os.killpg(self.kernel.pid, signal.SIGINT)

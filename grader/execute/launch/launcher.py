@@ -24,7 +24,7 @@ class LaunchError(Exception):
 
 
 def python_command(module: str, *arguments: str) -> list[str]:
-    """Run `main()` of one of our modules, with this very installation and nothing of the cwd."""
+    """Return the command that runs a module's `main()` with this installation, not the cwd's."""
     path = [str(Path(__file__).parents[3]), *installation.python_libraries()]
     code = f"import sys; sys.path[:] = {path!a}; import grader; del sys.path[0]; "
     code += f"from {module} import main; main()"
@@ -77,7 +77,7 @@ class Launcher:
         return int(self._ask(do="start", folder=str(folder.path), **how))
 
     def reap(self, pid: int) -> int:
-        """The exit status of a kernel that has been killed: negative for a signal."""
+        """Return the exit status of a kernel that has been killed: negative for a signal."""
         return int(self._ask(do="reap", pid=pid))
 
     def close(self) -> None:

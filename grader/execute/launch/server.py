@@ -44,7 +44,7 @@ class FreshProcesses:
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
 
     def warm(self, modules: list[str]) -> None:
-        """A fresh process inherits no modules."""
+        """Do nothing: a fresh process inherits no modules."""
 
     def start(
         self, folder: Folder, command: list[str], variables: dict[str, str], readable: list[str]
@@ -66,7 +66,7 @@ class FreshProcesses:
         return self._processes.pop(pid).wait()
 
     def wait_for(self, descriptor: int) -> None:
-        """There is nothing to do between requests."""
+        """Return at once: there is nothing to do between requests."""
 
 
 class Server:
@@ -99,7 +99,7 @@ class Server:
         readable: list[str],
         warm: list[str],
     ) -> int:
-        """Run `command`. Where it is empty, the fork itself becomes a Python kernel."""
+        """Run `command`, or become a Python kernel if it is empty, and return the process id."""
         place = Folder(Path(folder))
         self._starter.warm(warm)
         earlier_pids = set(psutil.pids())

@@ -25,7 +25,7 @@ _REQUIRED = {
 
 
 def identity(environment: Mapping[str, str]) -> dict[str, str]:
-    """Whose result it is, from the variables that Classroom 50's runner sets."""
+    """Return whose result it is, from the variables that Classroom 50's runner sets."""
     owner = environment.get("OWNER") or environment.get("USERNAME", "")
     absent = [name for name in _REQUIRED.values() if not environment.get(name)]
     if absent or not owner:
@@ -42,7 +42,7 @@ def identity(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 def result_json(told: PlainFeedback, identity: Mapping[str, str]) -> str | None:
-    """None if the notebook was not graded, for the format cannot leave a score blank."""
+    """Return the result, or None if not graded: the format cannot leave a score blank."""
     if told.result == "not_graded":
         return None
     rows = [

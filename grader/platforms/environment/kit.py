@@ -44,13 +44,16 @@ def kit(language: Language, libraries: Libraries) -> dict[str, bytes]:
 
 
 def script(path: Path, **values: object) -> bytes:
-    """A file of ours with each `@NAME@` filled in, and Unix line ends whatever the checkout's."""
+    """Return a file of ours with each `@NAME@` filled in, and with Unix line ends."""
     text = path.read_text(encoding="utf-8")
     return re.sub(r"@([A-Z]+)@", lambda found: str(values[found[1].lower()]), text).encode()
 
 
 def pins(names: Iterable[str]) -> list[str]:
-    """All that the packages need on Linux, at the versions installed here. Never our own name."""
+    """Return all that the packages need on Linux, at the versions installed here.
+
+    Never our own name.
+    """
     pending = [_installed(name) for name in names]
     versions: dict[str, str] = {}
     seen = set()

@@ -24,7 +24,7 @@ def command(level: str, message: str, **properties: object) -> str:
 
 
 def annotations(told: PlainFeedback, graded: Graded | None, path: Path) -> list[str]:
-    """An error at each cause, a warning at each answer that it spoiled, and the score."""
+    """Return an error at each cause, a warning at each answer that it spoiled, and the score."""
     if not (graded and graded.notebook and told.questions):
         return [command("error", "\n".join(told.paragraphs), title=told.headline)]
     lines = Lines(path, graded.notebook)
@@ -64,7 +64,7 @@ def _in_repository(path: Path) -> str:
 
 
 def add_step_summary(told: PlainFeedback) -> None:
-    """Does nothing outside a workflow."""
+    """Add the feedback to the workflow's summary. Outside a workflow, do nothing."""
     if name := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(name).open("ab") as summary:
             # GitHub would drop the whole of a summary that is too long.
@@ -74,7 +74,7 @@ def add_step_summary(told: PlainFeedback) -> None:
 
 @contextmanager
 def commands_stopped() -> Iterator[None]:
-    """The runner takes whatever is printed inside as text."""
+    """Make the runner take whatever is printed inside as text."""
     token = secrets.token_hex(16)
     print(f"::stop-commands::{token}", flush=True)
     try:

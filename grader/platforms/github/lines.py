@@ -32,7 +32,7 @@ class Lines:
 
 
 def _tagged(text: str) -> Notebook:
-    """The notebook as read when every string begins with the number of its line."""
+    """Return the notebook as read when every string begins with the number of its line."""
     line = 1
 
     def tag(token: re.Match[str]) -> str:
@@ -45,7 +45,7 @@ def _tagged(text: str) -> Notebook:
 
 
 def where_answered(name: str, graded: Graded) -> tuple[int, int] | None:
-    """The cell and line that set an answer or, failing that, the first to mention it."""
+    """Return the cell and line that set an answer or, failing that, the first to mention it."""
     cells = graded.notebook.cells if graded.notebook else ()
     answer = graded.run.answers.get(name) if graded.run else None
     word = rf"(?<![\w.]){re.escape(name)}\b"

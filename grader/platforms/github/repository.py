@@ -24,7 +24,7 @@ def write_repository(
     libraries: Libraries,
     rmd: bool,
 ) -> Bundle:
-    """Our own files are brought up to date. A README or `.gitignore` that is there is kept."""
+    """Write or update our files, and return them. An existing README or `.gitignore` stays."""
     installer = kit(language, libraries)
     _remove_untouched_starter(assignment, folder, language, locale)
     bundle = release(assignment, folder, language, locale, rmd=rmd)
@@ -47,7 +47,7 @@ def write_repository(
 def _remove_untouched_starter(
     assignment: Assignment, folder: Path, language: Language, locale: str
 ) -> None:
-    """The one that `grader starter` wrote gives way to one that knows of the wheel."""
+    """Remove what `grader starter` wrote, to make way for a starter that knows of the wheel."""
     path = folder / f"{assignment.name}.ipynb"
     untouched = to_ipynb(notebooks.starter(assignment, language, locale)).encode()
     if path.is_file() and path.read_bytes() == untouched:

@@ -29,7 +29,7 @@ _MAX_RUN_BYTES = 2**30
 
 
 def run_isolated(job: Job, secrets: Sequence[Path]) -> Run:
-    """No kernel outlives the call, which leaves the container's memory to the judging."""
+    """Return the job's run. No kernel outlives it, which leaves the memory to the judging."""
     problem = confinement_problem()
     if problem is None:
         with Runner(confined=True, hidden=secrets, expected=[job.notebook]) as runner:
@@ -46,7 +46,7 @@ def run_isolated(job: Job, secrets: Sequence[Path]) -> Run:
 
 
 def _run_as_nobody(job: Job) -> Run:
-    """Only plain data comes back, for the notebook may tamper with any process of its user."""
+    """Return the run as plain data, since the notebook may tamper with its user's processes."""
     context = multiprocessing.get_context("fork")
     ours, theirs = context.Pipe(duplex=False)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
@@ -64,7 +64,7 @@ def _run_as_nobody(job: Job) -> Run:
 
 
 def _serve(job: Job, home: str, parent: Connection) -> None:
-    """This fork's memory holds the answers. Linux closes it to `nobody` when the user changes."""
+    """Run the job as `nobody`, to whom Linux then closes this fork's memory and its answers."""
     user = pwd.getpwnam("nobody")
     os.chown(home, user.pw_uid, user.pw_gid)
     os.chdir(home)

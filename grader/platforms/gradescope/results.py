@@ -34,7 +34,7 @@ def graded_results(checked: Checked, reveal: Reveal) -> str:
 
 
 def bare_results(told: PlainFeedback) -> str:
-    """An unreadable notebook earns nothing. Our own failure gives no score at all."""
+    """Return the results without verdicts: 0 if unreadable, and no score for our own failure."""
     test: JsonObject = {"name": told.headline, "status": "failed", "output": told.text}
     score = {"score": 0.0} if told.result == "unreadable" else {}
     return _document(told.text, **score, tests=[test], extra_data={"status": told.result})
@@ -54,7 +54,7 @@ def _test(number: int, question: QuestionFeedback, writer: PlainWriter) -> JsonO
 
 
 def _without_hidden(checked: Checked) -> Checked:
-    """So that neither the total nor the advice gives a hidden verdict away."""
+    """Return the check without hidden questions, which its total or advice would give away."""
     graded, questions = checked.graded, checked.assignment.questions
     records = {name: q for name, q in graded.record.questions.items() if not questions[name].hidden}
     most = sum(question.max_score for question in records.values())

@@ -40,5 +40,5 @@ class AutograderSettings(BaseModel, frozen=True):
 
     @property
     def max_numbers(self) -> int:
-        """In one answer."""
+        """How many numbers one answer may hold."""
         return round(self.memory // _BYTES_PER_NUMBER, -5)

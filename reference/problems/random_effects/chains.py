@@ -15,7 +15,7 @@ BURN_IN = 500
 def sample_marginal(
     blocks: Blocks, n: int, rng: np.random.Generator, prior: Prior = PRIOR
 ) -> Floats:
-    """Metropolis on μ, log τ and log σ, with the effects integrated out."""
+    """Return a Metropolis chain on μ, log τ and log σ, with the effects integrated out."""
 
     def log_density(point: Floats) -> Floats:
         return log_posterior(blocks, prior, *point)
@@ -29,7 +29,7 @@ def sample_marginal(
 def sample_augmented(
     blocks: Blocks, n: int, rng: np.random.Generator, prior: Prior = PRIOR
 ) -> Floats:
-    """Sample the effects too, as u = μ + τz.
+    """Return a chain that samples the effects too, as u = μ + τz.
 
     Holding z rather than u fixed while τ moves keeps the chain from sticking at a small τ, where
     the effects and τ would hold each other down.

@@ -20,7 +20,7 @@ class Blocks:
         self.within = float(sum(np.sum((group - group.mean()) ** 2) for group in self.groups))
 
     def rough_scales(self) -> tuple[float, float]:
-        """Values of τ and σ to start from."""
+        """Return values of τ and σ to start from."""
         return float(self.means.std()), float(np.sqrt(self.within / np.sum(self.sizes - 1)))
 
     def variances_of_means(self, tau: ArrayLike, sigma: ArrayLike) -> Floats:
@@ -32,7 +32,7 @@ def log_normal(x: ArrayLike, mean: ArrayLike, sd: ArrayLike) -> Floats:
 
 
 def by_integration(blocks: Blocks, mu: float, tau: float, sigma: float) -> float:
-    """Integrate numerically over each block's effect: once for the block, not once for a value."""
+    """Return the log likelihood, integrating each block's effect once for the whole block."""
     z, width = np.linspace(-8, 8, 801, retstep=True)
     effects = mu + tau * z
     total = 0.0
@@ -43,7 +43,7 @@ def by_integration(blocks: Blocks, mu: float, tau: float, sigma: float) -> float
 
 
 def by_block_normal(blocks: Blocks, mu: float, tau: float, sigma: float) -> float:
-    """A block is multivariate normal, with variances τ² + σ² and covariances τ²."""
+    """Return the log likelihood of normal blocks, with variances τ² + σ² and covariances τ²."""
     total = 0.0
     for y in blocks.groups:
         covariance = tau**2 + sigma**2 * np.eye(y.size)
@@ -53,7 +53,7 @@ def by_block_normal(blocks: Blocks, mu: float, tau: float, sigma: float) -> floa
 
 
 def log_likelihood(blocks: Blocks, mu: ArrayLike, tau: ArrayLike, sigma: ArrayLike) -> Floats:
-    """The same in closed form: a block's mean is independent of the scatter about it."""
+    """Return the same in closed form: a block's mean is independent of the scatter about it."""
     spreads = np.sqrt(blocks.variances_of_means(tau, sigma))
     between = log_normal(blocks.means, np.asarray(mu)[..., None], spreads).sum(axis=-1)
     variance, freedom = np.square(sigma), np.sum(blocks.sizes - 1)
@@ -62,7 +62,7 @@ def log_likelihood(blocks: Blocks, mu: ArrayLike, tau: ArrayLike, sigma: ArrayLi
 
 
 def restricted(blocks: Blocks, mu: float, tau: float, sigma: float) -> float:
-    """What REML maximises: at the best μ, the likelihood with μ integrated out."""
+    """Return what REML maximises: at the best μ, the likelihood with μ integrated out."""
     precision = np.sum(1 / blocks.variances_of_means(tau, sigma))
     return float(log_likelihood(blocks, mu, tau, sigma) - np.log(precision) / 2)
 

@@ -27,7 +27,7 @@ class Prior:
     log_sigma2: tuple[float, float] = (0, 3)
 
     def log_density(self, mu: ArrayLike, log_tau: ArrayLike, log_sigma: ArrayLike) -> Floats:
-        """On the log scale, where the prior is stated, it needs no Jacobian."""
+        """Return the log prior on the log scale, where it is stated and needs no Jacobian."""
         return (
             log_normal(mu, *self.mu)
             + log_normal(np.multiply(2, log_tau), *self.log_tau2)
@@ -54,7 +54,7 @@ def mu_given_scales(
 
 
 def posterior(blocks: Blocks, prior: Prior = PRIOR, first: Conditional | None = None) -> Target:
-    """The posterior of μ, τ and σ. `first` puts another normal quantity in the place of μ."""
+    """Return the posterior of μ, τ and σ. `first` puts another normal quantity in place of μ."""
     mu_given = partial(mu_given_scales, blocks, prior)
     first_given = first or mu_given
 

@@ -89,7 +89,7 @@ class Agent:
         return {"changed": changed, "deleted": deleted}
 
     def _may_have_changed(self, name: str, thorough: bool) -> bool:
-        """Long lists are slow to convert, so until the end only their items' identities count."""
+        """Return whether to convert it again. Until the end, a long list's identities decide."""
         obj, before = self._namespace[name], self._list_items.pop(name, None)
         if type(obj) is not list or len(obj) < 1000:
             return True
@@ -135,7 +135,7 @@ class _Silence(io.TextIOBase):
 
 
 def _missing_module(error: BaseException | None) -> str | None:
-    """Libraries often wrap the failed import of an optional dependency in their own error."""
+    """Return the module whose import failed, also where a library wraps that in its own error."""
     for _ in range(5):
         if isinstance(error, ModuleNotFoundError) and error.name:
             return error.name

@@ -42,7 +42,7 @@ class _StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return None if spec.name == "google" else _Inert(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        """There is no code to run."""
+        """Do nothing: a stand-in has no code to run."""
 
 
 def tolerate_habits() -> None:
@@ -53,7 +53,7 @@ def tolerate_habits() -> None:
 
 
 def _replace_the_grader() -> None:
-    """The starter's self-checks do nothing, and our own modules can no longer be imported."""
+    """Make the starter's checks do nothing, and our own modules impossible to import."""
     for name in [name for name in sys.modules if name.startswith("grader.")]:
         del sys.modules[name]
     sys.modules["grader"] = _Inert("grader")
@@ -73,7 +73,7 @@ def _skip_installers() -> None:
 
 
 def _stay_when_a_folder_is_absent() -> None:
-    """An absolute path names the folder on the student's machine that this one stands for."""
+    """Make `os.chdir` ignore the folder of the student's machine that this one stands for."""
     change = os.chdir
 
     def chdir(path: Any) -> None:

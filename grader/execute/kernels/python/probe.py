@@ -32,7 +32,7 @@ def probe(
     seconds: float | None,
     variables: Mapping[str, object],
 ) -> Value:
-    """Stops early at an interrupt, or once `seconds` of processor time are used."""
+    """Return the function's values, as far as an interrupt or `seconds` of processor time allow."""
     deadline = time.process_time() + (seconds or np.inf)
     rows: list[Any] = []
     error, blanks = "", 0
@@ -72,7 +72,7 @@ def _ways_to_call(function: Any, width: int, whole_rows: bool) -> list[Call]:
 
 
 def _ways_with_data(function: Any, width: int, variables: Mapping[str, object]) -> list[Call]:
-    """For `f(a, x)` or `f(x, theta)`: an argument named after the notebook's data is given them."""
+    """Return the call of `f(a, x)` or `f(x, theta)`, if `x` names the notebook's data."""
     needed = needed_arguments(function)
     data = {name: variables[name] for name in needed if _is_data(variables.get(name), width)}
     free = [name for name in needed if name not in data]
@@ -92,7 +92,7 @@ def _is_data(obj: object, width: int) -> bool:
 
 
 def _call(calls: list[Call], point: Floats) -> object:
-    """Use the first way that works, and only that one from then on."""
+    """Return the result of the first way that works, and keep only that way."""
     errors = []
     for call in calls:
         try:

@@ -11,7 +11,7 @@ _numba_seeds: list[int] = []
 
 
 def seed_numba() -> None:
-    """Compiled functions have streams of their own, which exist once numba is imported."""
+    """Seed the streams of compiled functions, which exist once numba is imported."""
     if _numba_seeds and (numba := sys.modules.get("numba._helperlib")):
         for state in numba.rnd_get_py_state_ptr(), numba.rnd_get_np_state_ptr():
             numba.rnd_seed(state, _numba_seeds.pop())

@@ -43,7 +43,7 @@ class CappedStream(OutStream):
             super().flush()
 
     def close(self) -> None:
-        """Later cells need it."""
+        """Stay open, since later cells print too."""
 
     def end_cell(self) -> None:
         self.flush()
@@ -54,7 +54,7 @@ class _Events(EventManager):
     keep_figure = False
 
     def trigger(self, event: str, *args: Any, **kwargs: Any) -> None:
-        """Matplotlib shows and closes its figures on `post_execute`."""
+        """Fire the event, unless it would make Matplotlib close a figure that is to be kept."""
         if not (self.keep_figure and event == "post_execute"):
             super().trigger(event, *args, **kwargs)
 
@@ -104,15 +104,15 @@ class Shell(ZMQInteractiveShell):
         self.agent.note_error(exc)
 
     def _format_exception_for_storage(self, exception: Any, *args: Any, **kwargs: Any) -> Any:
-        """IPython would format a whole traceback for a history that nobody reads."""
+        """Return only the error's name: nobody reads the history that keeps its traceback."""
         return {"ename": type(exception).__name__, "evalue": "", "traceback": []}
 
     def _tee(self, channel: str) -> Any:
-        """It would also keep all that is printed."""
+        """Return a context that does nothing, where IPython's would keep all that is printed."""
         return contextlib.nullcontext()
 
     def system(self, cmd: str) -> None:
-        """`!command`, without the terminal that IPython would open for it."""
+        """Run a `!command`, without the terminal that IPython would open for it."""
         command = self.var_expand(cmd, depth=1)
         with subprocess.Popen(
             command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
@@ -126,7 +126,7 @@ class Shell(ZMQInteractiveShell):
         return super().enable_matplotlib("inline")
 
     def enable_gui(self, gui: str | None = None) -> None:
-        """There is no screen."""
+        """Do nothing: there is no screen."""
 
 
 class Compiler(XCachingCompiler):
@@ -143,14 +143,14 @@ class GradingKernel(IPythonKernel):
     cells_run = 0
 
     def _publish_execute_input(self, *args: Any) -> None:
-        """Messages are the main cost of a short cell, so those that nobody reads are not sent."""
+        """Send nothing: nobody reads it, and messages are the main cost of a short cell."""
 
     def _publish_status(self, status: str, *args: Any, **kwargs: Any) -> None:
         if status == "idle":
             super()._publish_status(status, *args, **kwargs)
 
     async def do_execute(self, code: str, *args: Any, **kwargs: Any) -> Any:
-        """Always replies: without a report, the grader then knows at once that we are lost."""
+        """Run a cell or a request, and always reply: one with no report says that we are lost."""
         with contextlib.suppress(BaseException):
             if code.startswith(REQUEST):
                 request = json.loads(code.removeprefix(REQUEST))

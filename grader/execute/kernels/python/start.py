@@ -27,12 +27,12 @@ _LOADED_ON_FIRST_USE = ("ipykernel.debugger", "pdb", "faulthandler", "tornado.pl
 
 class _App(kernelapp.IPKernelApp):
     def init_iopub(self, context: Any) -> None:
-        """Without the TCP socket on which child processes would send what they print."""
+        """Open the channel, without the TCP socket on which child processes would print."""
         vars(kernelapp)["IOPubThread"] = lambda socket, pipe, **rest: IOPubThread(socket, **rest)
         super().init_iopub(context)
 
     def _skip(self, *args: Any, **kwargs: Any) -> None:
-        """The grader watches the process and wrote the connection file. Settings would vary."""
+        """Do nothing: the grader watches and connects to the process, and settings would vary."""
 
     init_heartbeat = write_connection_file = log_connection_info = _skip
     parse_command_line = load_config_file = init_extensions = init_code = _skip
@@ -40,7 +40,7 @@ class _App(kernelapp.IPKernelApp):
 
 @functools.cache
 def _shell() -> Any:
-    """All that needs no thread and no socket, so that the warm process can do it once."""
+    """Return the shell, set up as far as needs no thread or socket, so that forks share it."""
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # It is slow to load.
     for module in _LOADED_ON_FIRST_USE:
         importlib.import_module(module)
