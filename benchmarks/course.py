@@ -11,6 +11,7 @@ import time
 
 import pandas as pd
 
+from benchmarks.tables import prose, show
 from grader.execute.runner import Runner
 from grader.questions.sources import ModelFunction
 from tests.assignments.trials import (
@@ -66,8 +67,7 @@ def main():
     parser.add_argument("names", nargs="*", default=NAMES, metavar="ASSIGNMENT")
     parser.add_argument("--seeds", type=int, default=20)
     options = parser.parse_args()
-    print("|", " | ".join(COLUMNS), "|\n" + "|---" * len(COLUMNS) + "|")
-    faults = []
+    faults, rows = [], []
     assignments = [assignment_named(name) for name in options.names]
     with Runner(confined=False, expected=[solved(a, "python") for a in assignments]) as runner:
         for assignment in assignments:
@@ -75,13 +75,23 @@ def main():
             for kernel in KERNELS:
                 losses, ess = try_solution(runner, assignment, kernel, options.seeds)
                 unnamed = try_mistakes(runner, assignment, kernel)
-                print(
-                    f"| `{assignment.name}` | {kernel} | {options.seeds - len(losses)} of "
-                    f"{options.seeds} | {ess:,.0f} | {listed - len(unnamed)} of {listed} | "
-                    f"{slowest_target(assignment):.2f} s |",
-                    flush=True,
+                rows.append(
+                    [
+                        f"`{assignment.name}`",
+                        kernel,
+                        f"{options.seeds - len(losses)} of {options.seeds}",
+                        f"{ess:,.0f}",
+                        f"{listed - len(unnamed)} of {listed}",
+                        f"{slowest_target(assignment):.2f} s",
+                    ]
                 )
                 faults += [f"{assignment.name}, {kernel}, {fault}" for fault in losses + unnamed]
+    prose(
+        """Each solution on many seeds, and each listed form of a mistake once, in real kernels. A
+        target's time is CPU time. The test suite runs one seed, every mistake in Python, and one
+        for each assignment in R."""
+    )
+    show(COLUMNS, rows)
     sys.exit("\n".join(faults) or None)
 
 

@@ -1,6 +1,6 @@
 """CPU time and memory of reading a class whose notebooks hold large stored outputs.
 
-Usage: python benchmarks/intake.py [NOTEBOOKS]
+python -m benchmarks.intake [NOTEBOOKS]
 """
 
 import base64
@@ -13,6 +13,7 @@ import time
 import tracemalloc
 from pathlib import Path
 
+from benchmarks.tables import prose, show
 from grader.assignment.folder import load
 from grader.assignment.notebooks import solved
 from grader.notebook.writing import to_ipynb
@@ -33,7 +34,7 @@ def main(count: int) -> None:
         image = base64.b64encode(random.Random(1).randbytes(FIGURE_BYTES)).decode()
         cell["outputs"] = [{"output_type": "display_data", "data": {"image/png": image}}]
     content = json.dumps(document, indent=1, ensure_ascii=False).encode()
-    print(f"{count} notebooks of {len(content) // 1000} kB")
+    rows = []
     for layout, pattern in LAYOUTS.items():
         with tempfile.TemporaryDirectory() as scratch:
             path = folder = Path(scratch, "class")
@@ -48,7 +49,9 @@ def main(count: int) -> None:
             _read(path, list(assignment.questions), count)
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
-        print(f"{layout}: {1000 * seconds / count:.1f} ms and {peak / count / 1000:.0f} kB each")
+        rows.append([layout, f"{1000 * seconds / count:.1f}", f"{peak / count / 1000:.0f}"])
+    prose(f"The cost of each of {count:,} notebooks of {len(content) // 1000} kB.")
+    show(["Layout", "CPU (ms)", "Memory (kB)"], rows)
 
 
 def _read(path: Path, answers: list[str], count: int) -> float:
@@ -61,4 +64,4 @@ def _read(path: Path, answers: list[str], count: int) -> float:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 400)
+    main(int(sys.argv[1]) if sys.argv[1:] else 4000)

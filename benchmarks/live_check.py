@@ -1,6 +1,6 @@
 """How long `grader.check` takes in real kernels, on the released bundles and their solutions.
 
-    python benchmarks/live_check.py [ASSIGNMENT ...]
+python -m benchmarks.live_check [ASSIGNMENT ...]
 
 Each check cell is timed from its request to its reply. CPU time is that of the kernel and, for R,
 of its helper. Needs the `python3` and `ir` kernels, and `grader` on the PATH.
@@ -17,6 +17,7 @@ import nbformat
 import psutil
 from nbclient import NotebookClient
 
+from benchmarks.tables import prose, show
 from grader.assignment.bundled import bundled
 from grader.assignment.checks import CHECK_ALL, check_code, setup_code
 from grader.assignment.folder import load
@@ -31,7 +32,7 @@ def timed_checks(name, kernel, folder):
     """(wall, CPU) seconds of the first check, of each single answer, and of all at once."""
     assignment = load(name)
     release(assignment, folder, kernel)
-    checks = [check_code(n) for n, q in assignment.questions.items() if q.kind != "written"]
+    checks = [check_code(n) for n, q in assignment.questions.items() if q.automatic]
     code = [setup_code(StarterMark(name, "en"), kernel, None), checks[0], *checks, CHECK_ALL]
     notebook = solved(assignment, kernel, "en")
     cells = (*notebook.cells, *(Cell("code", source) for source in code))
@@ -56,6 +57,7 @@ def timed_checks(name, kernel, folder):
 
 
 def main():
+    table = []
     for kernel in ("python", "r"):
         rows = {"first": [], "one answer": [], "all answers": []}
         for name in sys.argv[1:] or bundled():
@@ -65,11 +67,15 @@ def main():
             rows["one answer"] += singles
             rows["all answers"].append(everything)
         for label, times in rows.items():
-            wall, cpu = (
-                f"median {statistics.median(seconds):.2f} s, most {max(seconds):.2f} s"
-                for seconds in zip(*times, strict=True)
-            )
-            print(f"{kernel:7}{label:12} CPU: {cpu}   wall: {wall}", flush=True)
+            wall, cpu = zip(*times, strict=True)
+            figures = statistics.median(cpu), max(cpu), statistics.median(wall), max(wall)
+            table.append([kernel, label, *(f"{seconds:.2f}" for seconds in figures)])
+    prose(
+        """Seconds for one `grader.check` of the ten bundled solutions, in real kernels. CPU time is
+        the kernel's and, in R, its helper's. An ABC summary of the student's own takes longer,
+        since it is called on 100,000 data sets."""
+    )
+    show(["Kernel", "Check", "CPU, median", "CPU, most", "Wall, median", "Wall, most"], table)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Time the grader beside its peers: `python benchmarks/speed/run.py [ROW...]`.
+"""Time the grader beside its peers: `python -m benchmarks.speed.run [PART...]`.
 
-Run it where `grader`, `nbgrader` and `otter` are on PATH; docs/speed.md gives the commands.
+It installs the checkout and the peers into one temporary environment, with uv.
 """
 
 import json
@@ -10,17 +10,23 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
-import classes
 import nbformat
-import peers
 import psutil
+
+from benchmarks.speed import classes, peers
+from benchmarks.tables import prose, show
 
 WORKERS = len(os.sched_getaffinity(0))
 CLASS = 40
+ENVIRONMENT = "beside-peers"
+PEERS = {"nbgrader": "nbgrader", "otter": "otter", "nbclient": "nbclient", "code": "Code alone"}
 
 
 @dataclass(frozen=True)
@@ -67,37 +73,83 @@ def peer(name: str, folder: Path) -> float:
     return seconds
 
 
-def race(label: str, folder: Path, seconds: float, *others: str) -> None:
-    print(f"{label}: posterior-grader {seconds:.2f} s", flush=True)
-    for name in others:
-        theirs = peer(name, folder)
-        ratios = f"theirs/ours {theirs / seconds:.2f}, ours/theirs {seconds / theirs:.2f}"
-        print(f"  {name} {theirs:.2f} s ({ratios})", flush=True)
+def race(label: str, folder: Path, seconds: float, *others: str) -> list[str]:
+    """A row of the table, with blanks for those who do not take part."""
+    theirs = {name: peer(name, folder) for name in others}
+    fastest = min(taken for name, taken in theirs.items() if name != "code")
+    figures = (f"{theirs[name]:.1f}" if name in theirs else "–" for name in PEERS)
+    return [label, f"{seconds:.1f}", f"{fastest / seconds:.1f}", *figures]
 
 
-def class_race(work: Path, label: str, template: str, *others: str) -> None:
-    folder = classes.write_class(work / label, template, CLASS)
+def class_race(work: Path, kind: str, template: str, *others: str) -> list[str]:
+    folder = classes.write_class(work / kind, template, CLASS)
     seconds = ours(folder).seconds
-    race(f"{label}, {with_full_marks(folder)} of {CLASS} with full marks", folder, seconds, *others)
+    label = f"{kind} class of {CLASS} ({with_full_marks(folder)} with full marks)"
+    return race(label, folder, seconds, *others)
 
 
-def large(work: Path) -> None:
+def beside_peers(work: Path) -> None:
+    graders = "nbgrader", "otter", "code"
+    one = classes.write_class(work / "one", classes.TYPICAL, 1)
+    check = "grader", "check", next(one.iterdir()), "-a", "exponential"
+    rows = [
+        class_race(work, "Typical", classes.TYPICAL, *graders),
+        class_race(work, "Light", classes.LIGHT, *graders),
+        race("One typical notebook, by `check`", one, timed(*check).seconds, *graders),
+        class_race(work, "R", classes.R, "nbclient"),
+    ]
+    prose(
+        f"""Wall seconds from start to finish, feedback included, with {WORKERS} workers each. One
+        run of each, in one environment with compiled bytecode, a new output folder and confinement
+        on, beside nbgrader {version("nbgrader")} and otter-grader {version("otter-grader")}."""
+    )
+    show(["Work", "posterior-grader", "Times the fastest peer", *PEERS.values()], rows)
+    prose(
+        """A typical notebook imports NumPy, SciPy, pandas and Matplotlib, runs two hand-written
+        chains and an ABC sampler, and draws three figures. A light one has the same imports,
+        vectorised draws and no figure. No two are alike, and every grader must pass them. nbgrader
+        runs as one process and course for each worker; otter runs through its Python API in
+        long-lived workers, without Docker; plain nbclient grades nothing. "Code alone" is the
+        cells in warm processes, with figures saved as Jupyter saves them. That draws each figure
+        twice, where our kernels draw it once, which pays for much of our own work on the typical
+        class. R gains nothing from a fork, so each notebook starts R and IRkernel."""
+    )
+
+
+def large(work: Path) -> Iterator[list[str]]:
     for size in (CLASS, 10 * CLASS):
         folder = classes.write_class(work / f"large-{size}", classes.TYPICAL, size)
         first = ours(folder)
-        each = f"{first.seconds / size:.3f} s each, {with_full_marks(folder)} with full marks"
-        print(f"class of {size}: {first.seconds:.1f} s, {each}, {first.megabytes:.0f} MB")
+        yield [
+            f"Typical class of {size}",
+            f"{first.seconds:.1f} s, or {first.seconds / size:.2f} s each; "
+            f"{first.megabytes:.0f} MB; {with_full_marks(folder)} with full marks",
+        ]
     again = ours(folder, "--lang", "pt-BR").seconds
-    print(f"regrade in another language: {again:.1f} s, {first.seconds / again:.1f}x faster")
+    faster = f"{again:.1f} s, {first.seconds / again:.0f} times faster"
+    yield ["Regrading those in another language, which runs no notebook", faster]
 
 
-def one(work: Path) -> None:
-    folder = classes.write_class(work / "one", classes.TYPICAL, 1)
-    seconds = timed("grader", "check", next(folder.iterdir()), "-a", "exponential").seconds
-    race("one notebook", folder, seconds, "code", "nbgrader", "otter")
+def faulty(work: Path) -> list[str]:
+    folder = classes.write_class(work / "faulty", classes.LIGHT, 500, faulty_every=5)
+    (scratch := work / "tmp").mkdir()
+    before = set(psutil.pids())
+    timing = timed(
+        *("env", f"TMPDIR={scratch}", "grader", "grade", "exponential", folder),
+        *("-o", folder.with_suffix(".out"), "--timeout", 2, "--memory", "512M"),
+    )
+    left = [p for p in psutil.process_iter() if p.pid not in before and p.ppid() != 2]
+    statuses = Counter(record["status"] for record in records(folder)).most_common()
+    return [
+        "500 light notebooks, one in five faulty (`--timeout 2 --memory 512M`)",
+        f"{timing.seconds:.0f} s; {timing.megabytes:.0f} MB; "
+        f"{', '.join(f'{count} `{status}`' for status, count in statuses)}; "
+        f"{with_full_marks(folder)} with full marks; {len(left)} processes and "
+        f"{len(list(scratch.rglob('*')))} files left behind",
+    ]
 
 
-def million(work: Path) -> None:
+def million(work: Path) -> list[str]:
     """What a million draws add to a whole run, from the kernel to the page."""
     seconds = {}
     for size in (5_000, 1_000_000):
@@ -108,33 +160,36 @@ def million(work: Path) -> None:
         nbformat.write(notebook, folder / "sample.ipynb")
         seconds[size] = min(ours(folder, "--rerun").seconds for _ in range(3))
     page = (folder.with_suffix(".out") / "feedback/sample.html").stat().st_size
-    print(
-        f"a million draws: {seconds[size] - seconds[5_000]:.2f} s more, page {page / 1000:.0f} kB"
+    more = f"{seconds[size] - seconds[5_000]:.1f} s more, and a page of {page / 1000:.0f} kB"
+    return ["A million draws in one answer", more]
+
+
+def at_scale(work: Path) -> None:
+    prose(
+        f"""Memory is the peak of the grader's own process. The faults come in equal numbers:
+        {", ".join(classes.FAULTS)}."""
     )
-
-
-def start(work: Path) -> None:
-    for command in (
-        ["grader", "--help"],
-        ["grader", "list"],
-        [sys.executable, "-c", "import grader"],
-    ):
-        print(f"{' '.join(command[1:])}: {best(*command):.3f} s")
+    show(["Work", "Result"], [*large(work), faulty(work), million(work)])
 
 
 def commands(work: Path) -> None:
-    """Each bundled solution through `check`, and every command that no other row times."""
-    names = subprocess.check_output(["grader", "list"], text=True).splitlines()
-    for name in (line.split()[0] for line in names):
-        seconds = []
+    """Each bundled solution through `check`, and every command that nothing else times."""
+    rows = []
+    for line in subprocess.check_output(["grader", "list"], text=True).splitlines():
+        name, seconds = line.split()[0], []
         for kernel in ("python", "r"):
             folder = work / f"{name}-{kernel}"
             timed("grader", "starter", name, "-o", folder, "--kernel", kernel, "--solution")
             seconds.append(timed("grader", "check", next(folder.glob("*.ipynb"))).seconds)
-        released = timed("grader", "release", name, "-o", work / f"{name}-released").seconds
-        print(
-            f"{name}: check {seconds[0]:.1f} s, in R {seconds[1]:.1f} s, release {released:.1f} s"
-        )
+        seconds.append(timed("grader", "release", name, "-o", work / f"{name}-released").seconds)
+        rows.append([f"`{name}`", *(f"{taken:.1f}" for taken in seconds)])
+    prose("Seconds for the other commands. The quickest three are the best of five runs.")
+    show(["Assignment", "`check` of the solution", "The same in R", "`release`"], rows)
+    rows = [
+        ["`import grader`", best(sys.executable, "-P", "-c", "import grader")],
+        ["`--help`", best("grader", "--help")],
+        ["`list`", best("grader", "list")],
+    ]
     for command in (
         ["demo", "-o", work / "demo"],
         ["doctor"],
@@ -145,44 +200,35 @@ def commands(work: Path) -> None:
         ["new", work / "own"],
         ["validate", work / "own"],
     ):
-        print(f"{command[0]}: {timed('grader', *command).seconds:.1f} s")
-
-
-def faulty(work: Path) -> None:
-    folder = classes.write_class(work / "faulty", classes.LIGHT, 500, faulty_every=5)
-    (scratch := work / "tmp").mkdir()
-    before = set(psutil.pids())
-    timing = timed(
-        *("env", f"TMPDIR={scratch}", "grader", "grade", "exponential", folder),
-        *("-o", folder.with_suffix(".out"), "--timeout", 2, "--memory", "512M"),
-    )
-    left = [p for p in psutil.process_iter() if p.pid not in before and p.ppid() != 2]
-    statuses = Counter(record["status"] for record in records(folder))
-    print(f"500, one in five faulty: {timing.seconds:.0f} s, {timing.megabytes:.0f} MB, {statuses}")
-    print(f"  full marks {with_full_marks(folder)}, new processes {len(left)}", end=", ")
-    print(f"temporary files {len(list(scratch.rglob('*')))}")
+        rows.append([f"`{command[0]}`", timed("grader", *command).seconds])
+    show(["Command", "Seconds"], [[label, f"{taken:.2f}"] for label, taken in rows])
 
 
 def best(*command: object) -> float:
     return min(timed(*command).seconds for _ in range(5))
 
 
-ROWS = {
-    "start": start,
-    "typical": lambda work: class_race(
-        work, "typical", classes.TYPICAL, "code", "nbgrader", "otter"
-    ),
-    "light": lambda work: class_race(work, "light", classes.LIGHT, "code", "nbgrader", "otter"),
-    "one": one,
-    "r": lambda work: class_race(work, "R", classes.R, "nbclient"),
-    "million": million,
-    "large": large,
-    "faulty": faulty,
-    "commands": commands,
-}
+def run_in_new_environment(folder: Path) -> None:
+    uv = partial(subprocess.run, check=True, stdout=sys.stderr)
+    uv(["uv", "venv", "-q", "--python", sys.executable, folder])
+    where = "-q", "--python", folder
+    uv(["uv", "pip", "install", *where, "--compile-bytecode", ".", "nbgrader", "otter-grader"])
+    # It is optional to the peers, and would cost each of their processes over a second.
+    uv(["uv", "pip", "uninstall", *where, "rfc3987-syntax"])
+    variables = {
+        "PATH": f"{folder}/bin{os.pathsep}{os.environ['PATH']}",
+        "OPENBLAS_NUM_THREADS": "1",  # For everyone: the cores are taken by the workers.
+    }
+    command = [folder / "bin/python", "-m", __spec__.name, *sys.argv[1:]]
+    subprocess.run(command, env=os.environ | variables, check=True)
+
+
+PARTS = {"peers": beside_peers, "scale": at_scale, "commands": commands}
 
 if __name__ == "__main__":
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For everyone: the cores are taken by the workers.
     with tempfile.TemporaryDirectory() as work:
-        for row in sys.argv[1:] or ROWS:
-            ROWS[row](Path(work))
+        if Path(sys.prefix).name != ENVIRONMENT:
+            run_in_new_environment(Path(work, ENVIRONMENT))
+        else:
+            for part in sys.argv[1:] or PARTS:
+                PARTS[part](Path(work))

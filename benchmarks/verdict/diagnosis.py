@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 from scipy import stats
 
+from benchmarks.tables import percent, prose, seeds, show, show_statuses
 from benchmarks.verdict import samplers
 from benchmarks.verdict.problems import SINGLES
-from benchmarks.verdict.tables import percent, seeds, show, show_statuses
 from grader.verdict import as_target, judge_draws
 
 # A rate's gamma posterior, and what the mistakes on an assignment's list would make of it.
@@ -111,8 +111,13 @@ def hard_chains(count, rng):
 def main():
     rng = np.random.default_rng(seeds(__doc__))
     cases, wrong = diagnosis_results(rng)
+    prose(
+        """Percentages, on a gamma posterior with three listed mistakes and a prior. A true
+        description (`shifted`, say) of an unlisted mistake does not count as a wrong name."""
+    )
     show_statuses("Chain", cases)
     show(["Names given", "Wrong"], [[len(wrong), percent(wrong)]])
+    prose("In the hard cases every sampler is right, so any fail is a false one.")
     hard = {
         about: [(judge_draws([chain], target).status, None) for chain in chains]
         for about, target, chains in hard_chains(200, rng)

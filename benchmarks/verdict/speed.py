@@ -8,8 +8,8 @@ import time
 import numpy as np
 from scipy import stats
 
+from benchmarks.tables import prose, show
 from benchmarks.verdict import samplers
-from benchmarks.verdict.tables import show
 from grader.api import compare
 
 SIZES = (10_000, 100_000, 1_000_000, 10_000_000)
@@ -40,6 +40,10 @@ def main():
         [name, *(milliseconds(x[:n], target) if n <= len(x) else "–" for n in SIZES)]
         for name, (x, target) in cases.items()
     ]
+    prose(
+        """Median CPU milliseconds for one `grader.compare`, tabulating the target included. The
+        cost is that of sorting each parameter's draws."""
+    )
     show(["Draws", *(f"{n:,}" for n in SIZES)], rows)
 
 

@@ -8,10 +8,10 @@ from collections import defaultdict
 import numpy as np
 from scipy import stats
 
+from benchmarks.tables import percent, prose, seeds, show, show_statuses
 from benchmarks.verdict import samplers
 from benchmarks.verdict.corpus import autocorrelation_time
 from benchmarks.verdict.problems import SINGLES
-from benchmarks.verdict.tables import percent, seeds, show, show_statuses
 from grader.verdict import Statistic, as_target, judge_draws, judge_summary
 
 PROBLEMS = ("normal", "gamma(21)", "exponential", "beta(7, 11)", "lognormal", "t(3)", "fish")
@@ -139,7 +139,16 @@ def notebook_losses(rng, ess, count=1000):
 
 def main():
     rng = np.random.default_rng(seeds(__doc__))
+    prose(
+        """Percentages, on passing chains of ESS 1,200 and 4,000 from seven targets. Half of the
+        right intervals and centres are rounded."""
+    )
     show_statuses("Summary", summary_results(rng))
+    prose(
+        """A wholly right notebook, as in the exponential exercise, has two chains, a median and an
+        interval of each, and a set of independent draws. Of 1,000 simulated for each true ESS, in
+        percent:"""
+    )
     sizes = (1000, 1500, 2000)
     losses = [percent(notebook_losses(rng, ess)) for ess in sizes]
     show(["Effective size", *sizes], [["Right notebooks that lose a point", *losses]])

@@ -119,7 +119,7 @@ class OutputFolder:
     def is_behind(self) -> bool:
         """Return whether the results predate the class or the spreadsheets as they now are.
 
-        By content: a sheet that comes back from a colleague may be older than the results.
+        By content: a spreadsheet that comes back from a colleague may be older than the results.
         """
         paths = (self._published, self._class, self.results)
         if not all(path.exists() for path in paths):

@@ -42,7 +42,7 @@ class Pipeline:
     """Runs every job, first or follow-up: here, on a cluster, or by finding its kept run."""
     limits: Limits = field(default_factory=Limits)
     locale: str | None = None
-    """None: the language of each notebook's starter."""
+    """None: the locale of each notebook's starter."""
     names: ConfirmedNames = field(default_factory=ConfirmedNames)
     variation: Variation = field(default_factory=Variation)
 
@@ -129,8 +129,8 @@ class Pipeline:
 
 
 def locale_of(submission: Submission, chosen: str | None) -> str:
-    origin = starter_mark_of(submission.notebook) if submission.notebook else None
-    return chosen or (origin.locale if origin and origin.locale in locales() else DEFAULT_LOCALE)
+    mark = starter_mark_of(submission.notebook) if submission.notebook else None
+    return chosen or (mark.locale if mark and mark.locale in locales() else DEFAULT_LOCALE)
 
 
 def our_fault(error: Exception) -> Message:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from grader.errors import GraderError
 from grader.execute.confine.support import confinement_problem
 from grader.execute.runner import Runner
-from grader.release.finding import assignment_for, source_for
+from grader.release.lookup import assignment_for, source_for
 from grader.submissions import read_submission
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from grader.questions.judgement import Judgement
 from grader.questions.judging import judge, wanted
 from grader.questions.question import NO_CELLS, Key
 from grader.questions.written import MARKED_BY_HAND
-from grader.release.finding import opened, source_named, targets_in
+from grader.release.lookup import opened, source_named, targets_in
 
 
 class Checker:

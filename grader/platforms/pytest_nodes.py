@@ -13,7 +13,7 @@ from grader.grading.single import check_notebook
 from grader.i18n import DEFAULT_LOCALE
 from grader.notebook.markers import starter_mark_of
 from grader.platforms.plain_feedback import PlainFeedback, not_graded, plain_feedback
-from grader.release.finding import assignment_for
+from grader.release.lookup import assignment_for
 from grader.report.feedback import QuestionFeedback
 from grader.report.plain import PlainWriter
 from grader.submissions import read_submission

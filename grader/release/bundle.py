@@ -13,7 +13,7 @@ from grader.files import write_whole
 from grader.i18n import DEFAULT_LOCALE
 from grader.notebook.cells import Language, Notebook
 from grader.notebook.writing import to_ipynb, to_rmd
-from grader.release.finding import SUFFIX
+from grader.release.lookup import SUFFIX
 from grader.release.targets_file import dump_targets
 from grader.release.wheel import engine_bytes, wheel_name
 

@@ -18,7 +18,7 @@ from grader.assignment.notebooks import starter
 from grader.errors import GraderError
 from grader.notebook.writing import to_ipynb
 from grader.release.bundle import release
-from grader.release.finding import assignment_for
+from grader.release.lookup import assignment_for
 from grader.release.targets_file import load_targets
 from grader.release.wheel import full_wheel
 from grader.submissions import read_submission

@@ -15,7 +15,7 @@ from grader.grading.pipeline import Pipeline
 from grader.notebook.cells import Cell, Notebook
 from grader.notebook.markers import StarterMark, starter_marker
 from grader.notebook.writing import to_ipynb
-from grader.release.finding import assignment_for
+from grader.release.lookup import assignment_for
 from grader.release.targets_file import StoredKey
 from grader.submissions.submission import Submission
 from tests.release.samples import filled_in

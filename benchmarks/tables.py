@@ -1,6 +1,7 @@
-"""Printing results as the docs show them."""
+"""Printing results as the Markdown of docs/measurements.md."""
 
 import argparse
+import textwrap
 
 import numpy as np
 
@@ -13,6 +14,10 @@ def seeds(description):
 
 def percent(flags):
     return f"{100 * np.mean(flags):.2f}" if len(flags) else "–"
+
+
+def prose(text):
+    print(textwrap.fill(" ".join(text.split()), 120, break_on_hyphens=False), end="\n\n")
 
 
 def show(header, rows):
