@@ -22,6 +22,7 @@ NOTEBOOKS = {
         "np.ones(4 * 10**8)",
     ),
     "The same libraries, and two chains of 1,990,000 draws": (LIBRARIES, RIGHT, LONG_CHAINS),
+    "Those chains, and the follow-up run": (LIBRARIES, RIGHT, LONG_CHAINS, OWN_SUMMARY),
 }
 
 

@@ -27,8 +27,9 @@ SECTIONS = {
 OPENING = """\
 # Measurements
 
-`uv run python -m benchmarks.measurements` writes this page, so do not edit it. Give it the names of sections, such as
-`speed.run`, to measure only those. It needs Linux, uv, R with IRkernel, and an otherwise idle machine.
+`uv run python -m benchmarks.measurements` writes this page, so do not edit it. Give it the names
+of sections, such as `speed.run`, to measure only those. It needs an otherwise idle Linux machine
+with uv, R and IRkernel, and root for the section on Gradescope.
 """
 
 

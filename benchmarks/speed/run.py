@@ -144,8 +144,8 @@ def faulty(work: Path) -> list[str]:
         "500 light notebooks, one in five faulty (`--timeout 2 --memory 512M`)",
         f"{timing.seconds:.0f} s; {timing.megabytes:.0f} MB; "
         f"{', '.join(f'{count} `{status}`' for status, count in statuses)}; "
-        f"{with_full_marks(folder)} with full marks; {len(left)} processes and "
-        f"{len(list(scratch.rglob('*')))} files left behind",
+        f"{with_full_marks(folder)} with full marks; processes left behind: {len(left)}; "
+        f"files left behind: {len(list(scratch.rglob('*')))}",
     ]
 
 

@@ -108,7 +108,7 @@ def _path(pattern: str, points: NDArray[np.int64]) -> str:
 
 
 @dataclass(frozen=True)
-class Layer:
+class PlotMark:
     role: Role
     """Its CSS class. Roles differ in shape or dash as well as in colour."""
     path: str
@@ -124,7 +124,7 @@ class Plot:
     description: Message | None
     """How to read it. Of several plots of one kind, only the first says so."""
     frame: Frame
-    layers: tuple[Layer, ...]
+    marks: tuple[PlotMark, ...]
     x_label: Message | str = ""
     x_ticks: tuple[float, ...] | None = None
     """In place of round values."""
@@ -133,4 +133,4 @@ class Plot:
 
     @property
     def legend(self) -> dict[Role, Message]:
-        return {layer.role: layer.label for layer in self.layers if layer.label and layer.path}
+        return {mark.role: mark.label for mark in self.marks if mark.label and mark.path}

@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.arrays import Floats
 from grader.i18n import say
-from grader.plots.canvas import Axis, Frame, Layer, Plot, from_zero
+from grader.plots.canvas import Axis, Frame, Plot, PlotMark, from_zero
 from grader.plots.joint import joint_plot
 from grader.plots.shapes import bulk, histogram, ordered_draws, reference_curve, rounding_step
 from grader.verdict import Margin, ParameterEvidence, Verdict
@@ -71,8 +71,8 @@ def _density(verdict: Verdict, index: int, ordered: Floats) -> Plot:
         say("Right draws fill the area under the dashed line."),
         frame,
         (
-            Layer("yours-area", frame.bars(bars.edges, bars.heights), say("your draws")),
-            Layer("reference", frame.line(curve.x, curve.y), say("reference")),
+            PlotMark("yours-area", frame.bars(bars.edges, bars.heights), say("your draws")),
+            PlotMark("reference", frame.line(curve.x, curve.y), say("reference")),
         ),
         x_label=name,
         y_ticks=False,
@@ -103,9 +103,9 @@ def _ecdf_difference(ordered: Floats, margin: Margin, evidence: ParameterEvidenc
         say("Above the band: draws too low. Below it: too high."),
         frame,
         (
-            Layer("band", band, say("what chance allows")),
-            Layer("guide", frame.levels(0)),
-            Layer("yours", line, say("difference")),
+            PlotMark("band", band, say("what chance allows")),
+            PlotMark("guide", frame.levels(0)),
+            PlotMark("yours", line, say("difference")),
         ),
         x_label=say("quantile of the reference"),
     )
@@ -129,9 +129,9 @@ def _trace(verdict: Verdict, index: int, with_reference: bool) -> Plot:
         say("A healthy chain looks like even noise, with no drift and no flat stretches."),
         frame,
         (
-            *(Layer("trace", frame.line(*outline), label) for outline in outlines),
-            Layer("band", left_out, say("burn-in, left out")),
-            Layer("reference", frame.levels(*limits), say("middle 95% of the reference")),
+            *(PlotMark("trace", frame.line(*outline), label) for outline in outlines),
+            PlotMark("band", left_out, say("burn-in, left out")),
+            PlotMark("reference", frame.levels(*limits), say("middle 95% of the reference")),
         ),
         x_label=say("iteration"),
         shape="wide",

@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.arrays import Floats
 from grader.i18n import say
-from grader.plots.canvas import Axis, Frame, Layer, Plot
+from grader.plots.canvas import Axis, Frame, Plot, PlotMark
 from grader.plots.shapes import bulk
 from grader.verdict import TargetTable, Verdict
 
@@ -35,8 +35,8 @@ def joint_plot(verdict: Verdict) -> Plot:
         say("Half of right draws fall inside the inner line, and 95% inside the outer one."),
         frame,
         (
-            Layer("cloud", frame.dots(*dots.T), say("some of your draws")),
-            Layer("reference", outlines, say("reference")),
+            PlotMark("cloud", frame.dots(*dots.T), say("some of your draws")),
+            PlotMark("reference", outlines, say("reference")),
         ),
         x_label=across,
     )

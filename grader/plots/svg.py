@@ -49,10 +49,10 @@ def canvas_html(plot: Plot, locale: str) -> Markup:
         # The fill and stroke are for viewers that strip styles.
         f'<svg viewBox="0 0 {SIZE} {SIZE}" preserveAspectRatio="none" fill="none" stroke="gray">',
         *(
-            f'<path class="{layer.role}" d="{layer.path}">'
-            + (f"<title>{_text(layer.name, locale)}</title></path>" if layer.name else "</path>")
-            for layer in plot.layers
-            if layer.path
+            f'<path class="{mark.role}" d="{mark.path}">'
+            + (f"<title>{_text(mark.name, locale)}</title></path>" if mark.name else "</path>")
+            for mark in plot.marks
+            if mark.path
         ),
         "</svg></svg></div>",
     ]

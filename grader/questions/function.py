@@ -16,7 +16,7 @@ from grader.execute.job import Probe
 from grader.execute.run import Run, Variable
 from grader.i18n import Message, say
 from grader.notebook.cells import Cell, Language
-from grader.plots.canvas import Axis, Frame, Layer, Plot
+from grader.plots.canvas import Axis, Frame, Plot, PlotMark
 from grader.questions.judgement import EvidenceTable, ExactEvidence, Judgement
 from grader.questions.mistakes import GenericMistake
 from grader.questions.number import listed_numbers, within
@@ -345,10 +345,10 @@ class FunctionEvidence(ExactEvidence):
             say("Each dot is one call. A right function puts them all on the dashed line."),
             frame,
             (
-                Layer(
+                PlotMark(
                     "reference", frame.line(x[order], expected[order]), say("the right function")
                 ),
-                Layer("yours-dots", frame.dots(x, given), say("your function")),
+                PlotMark("yours-dots", frame.dots(x, given), say("your function")),
             ),
             x_label=self.arguments[0] if is_curve else say("the right value"),
         )

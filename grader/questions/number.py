@@ -13,7 +13,7 @@ from grader.answers.values import Array, Value, size_of
 from grader.arrays import Floats
 from grader.execute.run import Run, Variable
 from grader.i18n import Message, say
-from grader.plots.canvas import Axis, Frame, Layer, Plot
+from grader.plots.canvas import Axis, Frame, Plot, PlotMark
 from grader.questions.judgement import EvidenceRow, EvidenceTable, ExactEvidence, Judgement
 from grader.questions.mistakes import GenericMistake
 from grader.questions.question import (
@@ -206,8 +206,8 @@ def _curves(evidence: NumberEvidence) -> Plot:
         None,
         frame,
         (
-            Layer("yours", frame.line(places + 1, given), say("your answer")),
-            Layer("reference", frame.line(places + 1, expected), say("reference")),
+            PlotMark("yours", frame.line(places + 1, given), say("your answer")),
+            PlotMark("reference", frame.line(places + 1, expected), say("reference")),
         ),
         x_label=say("place in the list"),
     )

@@ -13,7 +13,7 @@ from grader.answers.values import size_of
 from grader.arrays import Floats
 from grader.execute.run import Run, Variable
 from grader.i18n import Message, say
-from grader.plots.canvas import Axis, Frame, Layer, Plot
+from grader.plots.canvas import Axis, Frame, Plot, PlotMark
 from grader.questions.draws import DrawsQuestion
 from grader.questions.judgement import (
     Evidence,
@@ -213,9 +213,9 @@ def interval_plot(verdict: SummaryVerdict, *, with_scale: bool) -> Plot:
         None,
         frame,
         (
-            Layer("yours-bar", frame.line(verdict.given, [3, 3]), say("your answer")),
-            Layer("own-bar", bracket(own, 2), say("what your draws give")),
-            Layer("reference", bracket(verdict.expected, 1), say("reference")),
+            PlotMark("yours-bar", frame.line(verdict.given, [3, 3]), say("your answer")),
+            PlotMark("own-bar", bracket(own, 2), say("what your draws give")),
+            PlotMark("reference", bracket(verdict.expected, 1), say("reference")),
         ),
         x_ticks=None if with_scale else tuple(x for x in ends if frame.x.low < x < frame.x.high),
         y_ticks=False,

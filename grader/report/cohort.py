@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.assignment.assignment import Assignment
 from grader.i18n import Message, say
-from grader.plots.canvas import Axis, Frame, Layer, Plot, from_zero
+from grader.plots.canvas import Axis, Frame, Plot, PlotMark, from_zero
 from grader.plots.shapes import Curve, histogram, ordered_draws, reference_curve
 from grader.records import Graded
 from grader.report.identical_draws import Signature, signature
@@ -66,19 +66,19 @@ def overlay(question: str, parameter: str, entries: Sequence[StudentDensity]) ->
     entries = sorted(entries, key=lambda entry: _BACK_TO_FRONT.index(entry.status))
     curves = [placed(entry.densities.draws, entry.densities) for entry in entries]
     frame = _frame(references, curves)
-    layers = [
-        Layer(
+    marks = [
+        PlotMark(
             entry.status, frame.line(curve.x, curve.y), STATUSES[entry.status].word, entry.student
         )
         for entry, curve in zip(entries, curves, strict=True)
     ]
-    layers += [Layer("shared", frame.line(c.x, c.y), say("Reference")) for c in references]
+    marks += [PlotMark("shared", frame.line(c.x, c.y), say("Reference")) for c in references]
     beyond = sum(c.x[-1] < frame.x.low or c.x[0] > frame.x.high for c in curves)
     return Plot(
         say("`{parameter}` in `{question}`", question=question, parameter=parameter),
         _caption(len(entries), int(beyond), shared),
         frame,
-        tuple(layers),
+        tuple(marks),
         x_label=parameter if shared else say("standard deviations from the reference's median"),
         y_ticks=False,
         shape="square",

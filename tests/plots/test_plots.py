@@ -34,7 +34,7 @@ def plots(evidence, reveal):
 
 def drawn(plot, role):
     """The points of a line, back in the units of the data."""
-    path = next(layer.path for layer in plot.layers if layer.role == role)
+    path = next(mark.path for mark in plot.marks if mark.role == role)
     points = np.array(re.findall(r"-?\d+", path), dtype=int).reshape(-1, 2).cumsum(axis=0) / 1000
     x, y = plot.frame.x, plot.frame.y
     return x.low + points[:, 0] * (x.high - x.low), y.high - points[:, 1] * (y.high - y.low)

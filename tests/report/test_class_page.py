@@ -71,7 +71,7 @@ def test_a_submission_that_was_not_graded_counts_in_no_figure(summary):
 
 
 def test_every_chain_is_drawn(summary):
-    assert [sum(bool(mark.name) for mark in plot.layers) for plot in summary.plots] == [9, 9, 9]
+    assert [sum(bool(mark.name) for mark in plot.marks) for plot in summary.plots] == [9, 9, 9]
 
 
 def test_a_class_in_which_nothing_was_graded_still_has_a_page():
@@ -85,7 +85,7 @@ def test_chains_with_targets_of_their_own_are_drawn_on_one_scale():
         draws = np.random.default_rng(0).normal(mean, sd, (4000, 1))
         verdict = judge_draws([draws], as_target(stats.norm(mean, sd), ("a",)), independent=True)
         entries.append(StudentDensity("sample", verdict.status, densities_of(verdict)["a"]))
-    paths = [mark.path for mark in overlay("chain", "a", entries).layers if mark.name]
+    paths = [mark.path for mark in overlay("chain", "a", entries).marks if mark.name]
     points = np.array([re.findall(r"-?\d+", path) for path in paths], dtype=int)
     assert np.ptp(points, axis=0).max() <= 3
 
