@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    pass
     from grader.api import assert_posterior, compare
     from grader.live.api import check, use
     from grader.verdict import Verdict

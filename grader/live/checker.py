@@ -79,5 +79,5 @@ def _with_groundwork(names: list[str], key: Key) -> list[str]:
     needed = set(names)
     for name, question in reversed(list(key.questions.items())):
         if name in needed:
-            needed.update(question.depends_on, question.computed_from)
+            needed.update(question.depends_on, question.computed_from, question.declarations)
     return [name for name in key.questions if name in needed]
