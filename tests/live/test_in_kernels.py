@@ -185,7 +185,8 @@ def test_r_keeps_one_helper_replaces_a_lost_one_and_leaves_none(assignment, tmp_
     write_starter(assignment, tmp_path, "r", "en", rmd=False, solution=False)
     (tmp_path / "session.R").write_text("""
         helpers <- function() {
-          found <- system2("ps", c("-A", "-o", "pid=,ppid=,args="), stdout = TRUE)
+          # Without -ww, a long path to Python pushes the module's name off the line.
+          found <- system2("ps", c("-Aww", "-o", "pid=,ppid=,args="), stdout = TRUE)
           rows <- strsplit(trimws(grep("grader.live.helper", found, value = TRUE)), " +")
           shells <- Filter(function(row) row[2] == Sys.getpid(), rows)
           own <- Filter(function(row) row[2] %in% sapply(shells, `[`, 1), rows)
