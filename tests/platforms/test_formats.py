@@ -12,6 +12,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from grader.answers.values import Array, Fields, Items, Oversized
 from grader.errors import GraderError
 from grader.execute.run import Answer, Run
+from grader.i18n import say
 from grader.notebook.writing import to_ipynb
 from grader.platforms.classroom50.result import identity, result_json
 from grader.platforms.github.commands import add_step_summary, annotations, command
@@ -195,7 +196,10 @@ def test_on_gradescope_only_an_answer_too_large_to_judge_there_is_set_aside():
     }
 
 
-def test_the_runs_of_one_submission_share_gradescopes_time():
+def test_only_a_run_that_was_cut_short_takes_time_from_its_follow_up():
     fields = {"assignment": "", "language": "python", "locale": None, "reveal": "hints"}
     settings = AutograderSettings(**fields, seconds=600, memory=768 * 2**20)
-    assert [settings.limits_after(spent).seconds for spent in (0, 400, 900)] == [150, 50, 0.25]
+    finished, raised = Run("ok", seconds=260), Run("error", seconds=260)
+    stopped = Run("timeout", problem=say("Stopped."), seconds=400)
+    earlier = [[], [finished], [raised], [stopped], [stopped, stopped]]
+    assert [settings.limits_after(runs).seconds for runs in earlier] == [150, 150, 150, 50, 0.25]

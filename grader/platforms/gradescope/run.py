@@ -2,7 +2,6 @@
 
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -50,13 +49,12 @@ def rehearse(assignment: Assignment, settings: AutograderSettings) -> None:
 
 def _grade(folder: Path, assignment: Assignment, settings: AutograderSettings) -> Checked:
     secrets = [path for path in Path.cwd().iterdir() if path.name != _INSTALLATION]
-
-    starts: list[float] = []
+    runs: list[Run] = []
 
     def execute(job: Job) -> Run:
-        starts.append(time.monotonic())
-        job = replace(job, limits=settings.limits_after(starts[-1] - starts[0]))
-        return within_size(run_isolated(job, secrets), settings.max_numbers)
+        job = replace(job, limits=settings.limits_after(runs))
+        runs.append(within_size(run_isolated(job, secrets), settings.max_numbers))
+        return runs[-1]
 
     with tempfile.TemporaryDirectory() as scratch:
         submission = read_submission(

@@ -1,8 +1,11 @@
 """What the instructor chose, and the share of the container that it leaves to a notebook."""
 
+from collections.abc import Iterable
+
 from pydantic import BaseModel
 
 from grader.execute.job import Limits
+from grader.execute.run import Run
 from grader.notebook.cells import Language
 from grader.questions.reveal import Reveal
 
@@ -30,8 +33,13 @@ class AutograderSettings(BaseModel, frozen=True):
         """Seconds after which the grader is ended, so that Gradescope need not end it."""
         return self.seconds - _GRACE_SECONDS
 
-    def limits_after(self, spent: float) -> Limits:
-        """Return the limits of a run, once the submission's earlier runs have taken so long."""
+    def limits_after(self, earlier: Iterable[Run]) -> Limits:
+        """Return the limits of a run that follows these runs of the same submission.
+
+        Only one that was cut short takes time from the next. A notebook that finished needs as
+        long again, and a lower limit would cost it points where the deadline only asks a person.
+        """
+        spent = sum(run.seconds for run in earlier if run.problem)
         # On half a processor a quarter of the time takes half of it. The cells after a stopped one
         # take half as much again, and the rest is for loading and judging.
         seconds = max(round(self.seconds - spent), 1) / 4
