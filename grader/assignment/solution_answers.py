@@ -40,11 +40,11 @@ class SolutionAnswers:
     def _run(self, mistake: str | None) -> dict[str, Value]:
         from grader.assignment.kept import authors_run
 
+        questions = automatic_among(self._definition.questions)
         wanted: dict[str, Probe | None] = {}
         for use in self._definition.uses():
             if isinstance(use.origin, SolutionVariable) and self._made_in(use) == mistake:
-                question = automatic_among(self._definition.questions)[use.question]
-                wanted[_variable(use)] = question.solution_probe()
+                wanted[_variable(use)] = questions[use.question].solution_probe()
         language, solution = self._solution(mistake)
         code = filter(None, [solution.setup, *(code for _, code in solution.cells)])
         notebook = Notebook(language, tuple(Cell("code", source) for source in code))

@@ -63,9 +63,8 @@ def check(
         reason = str(error) if isinstance(error, GraderError | OSError) else repr(error)
         outputs.write(not_graded(notebook.stem, reason, lang or DEFAULT_LOCALE))
         raise
-    from grader.platforms.plain_feedback import (
-        plain_feedback,
-    )  # Only now, or the kernel would start later.
+    # Only now, or the kernel would start later.
+    from grader.platforms.plain_feedback import plain_feedback
 
     if json:
         _print_record(checked)

@@ -35,7 +35,7 @@ class _Done:
     """The little that stays in memory of a submission once its page is written."""
 
     record: SubmissionRecord
-    outline_of: DrawsOutline
+    outline: DrawsOutline
     written: dict[str, str]
     unanswered: frozenset[str]
 
@@ -175,7 +175,7 @@ class Classroom:
             absent=self.stored.absent,
             notes=tuple(note.text(self.locale) for note in (*self.stored.notes, *on_files)),
         )
-        outlines = {id: done.outline_of for id, done in self._done.items()}
+        outlines = {id: done.outline for id, done in self._done.items()}
         write_whole(self.out.grades, grades_csv(record, self.assignment.questions))
         write_whole(self.out.index, self._pages(self.locale).overview(record, outlines))
         write_whole(self.out.results, record.model_dump_json(indent=1))

@@ -168,18 +168,12 @@ def _read(path: Path, model: type[M]) -> M | None:
 
 
 def grades_csv(record: ClassRecord, questions: Collection[str]) -> bytes:
-    header = ["id", "name", "status", "score", "max_score", "pending", "late_penalty", *questions]
+    """Return `grades.csv`. A blank cell is a score that is not known yet, never a zero."""
+    columns = ["id", "name", "status", "score", "max_score", "pending", "late_penalty"]
+    header = [*columns, *questions]
     rows = [
         [
-            *(
-                one.id,
-                one.name,
-                one.status,
-                one.score,
-                one.max_score,
-                one.pending,
-                one.late_penalty,
-            ),
+            *(getattr(one, column) for column in columns),
             *(one.questions[name].score if one.questions else None for name in questions),
         ]
         for one in record.submissions

@@ -42,7 +42,7 @@ def read(text: str) -> tuple[Notebook, list[Message]]:
     header = _HEADER.match(text)
     settings = _settings(header[1]) if header else {}
     blocks = list(_blocks(text, header.end() if header else 0))
-    language = _kernel(blocks)
+    language = _main_language(blocks)
     default = _default_eval(settings)
     cells = _parameters(settings) if language == "r" else []
     switched_off, foreign = [], []
@@ -86,7 +86,7 @@ def _blocks(text: str, start: int) -> Iterator[_Block]:
     yield block
 
 
-def _kernel(blocks: list[_Block]) -> Language:
+def _main_language(blocks: list[_Block]) -> Language:
     """Return the language in which most of the code is written."""
     sizes: Counter[Language] = Counter({"r": 0})
     for block in blocks:

@@ -260,6 +260,7 @@ class AbcQuestion(AutomaticQuestion[AbcAnswer]):
     def _own_summary(self, summary: Function, attempt: Attempt) -> OwnSummary:
         """Return the summary on the simulations, from a follow-up if the run lacks those."""
         problem = attempt.key.expected(self).problem
+        # A run that the first release kept has them after the trials.
         simulated = summary.values[len(problem.trials().sets) :, 0]
         if not len(simulated):
             probe = Probe(problem.simulations().sets, whole_rows=True, seconds=SIMULATING_SECONDS)

@@ -37,8 +37,7 @@ class IdenticalDraws:
 
 
 def signature(draws: Mapping[str, Floats], notebook: Notebook, setup_code: str) -> Signature:
-    sources = notebook.code
-    code = _COMMENT.sub("", "\n".join(sources))
+    code = _COMMENT.sub("", "\n".join(notebook.code))
     seeds = set(_SEED.findall(code))
     return Signature(
         {name: digest for name, chain in draws.items() if (digest := _chain_digest(chain))},

@@ -158,6 +158,6 @@ def _kernel_mode(x: Floats, factor: float) -> float:
         return float(first)
     edges = np.linspace(max(low, first - 20 * spread), min(high, third + 20 * spread), 2049)
     width = min(factor * spread * len(x) ** -0.2 / (edges[1] - edges[0]), 250)
-    language = np.exp(-((np.arange(-int(4 * width), int(4 * width) + 1) / width) ** 2) / 2)
-    top = np.argmax(np.convolve(np.diff(np.searchsorted(x, edges)), language, mode="same"))
+    kernel = np.exp(-((np.arange(-int(4 * width), int(4 * width) + 1) / width) ** 2) / 2)
+    top = np.argmax(np.convolve(np.diff(np.searchsorted(x, edges)), kernel, mode="same"))
     return float(edges[top] + edges[top + 1]) / 2
